@@ -1,0 +1,55 @@
+//! The messages of the grounded-decision protocol, and their way to and from JSON text.
+//!
+//! This crate knows no game. The doc comments of its types are the descriptions in the published
+//! JSON Schema.
+
+mod analysis;
+mod board;
+mod catalogue;
+mod decode;
+mod error;
+mod frame;
+mod limits;
+mod lines;
+mod number;
+mod panel;
+pub mod reply;
+pub mod request;
+mod scalar;
+mod session;
+mod strict;
+
+pub use analysis::{AnalysedMove, Analysis, Effort, Heat};
+pub use board::{
+    Board, BoardPath, CellKind, CellNote, Label, Layout, Mark, Overlay, PathKind, Point,
+};
+pub use catalogue::{
+    AgentInfo, Catalogue, GameInfo, Mode, Named, Regime, RegimeInfo, RuleCondition, RuleInfo,
+    RuleKind, SizeOffer, SizePreset, SizeRule, Span,
+};
+pub use decode::{Received, decode};
+pub use error::{Error, ErrorCode, choices, quoted};
+pub use frame::{
+    ArrowRole, Check, Frame, LegalMove, MoveArrow, MoveDecision, Outcome, PieceSelection,
+    TransitionStill, Turn, Verdict,
+};
+pub use limits::{Limit, Limits};
+pub use lines::Lines;
+pub use number::{Id, Int, MAX_INT, Natural, Number};
+pub use panel::{Counters, EventLine, Panel, PanelSlots, Sparkline, StandingRow};
+pub use reply::{Reply, encode};
+pub use request::Request;
+pub use scalar::{Scalar, Scalars};
+pub use session::{KeyBinding, RealtimeControls, SeatInfo, SessionInfo, SessionSpec, View};
+
+/// The protocol's semantic version.
+pub const VERSION: &str = "1.12.0";
+
+/// Text that costs no allocation when it is a literal.
+pub type Text = std::borrow::Cow<'static, str>;
+
+/// A request's or reply's fields, apart from the `type` and `id` that every message has.
+pub trait Message {
+    /// The value of `type`.
+    const TYPE: &'static str;
+}

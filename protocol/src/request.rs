@@ -1,0 +1,194 @@
+//! What a client may ask. Each struct leaves out `type` and `id`, which all requests share.
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
+
+use crate::decode::read_fields;
+use crate::{Effort, Error, Id, Int, MAX_INT, Message, Natural, SessionSpec, View, strict};
+
+macro_rules! requests {
+    ($($name:literal => $request:ident,)*) => {
+        /// Any request.
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Request {
+            $($request($request),)*
+        }
+
+        $(impl Message for $request {
+            const TYPE: &'static str = $name;
+        })*
+
+        impl Request {
+            /// Every value of `type`.
+            pub const TYPES: &[&str] = &[$($name,)*];
+
+            /// This request's value of `type`.
+            pub fn name(&self) -> &'static str {
+                match self { $(Self::$request(_) => $name,)* }
+            }
+
+            /// A reference to each request's fields, in the order of [`Self::TYPES`].
+            pub fn schemas(generator: &mut SchemaGenerator) -> Vec<Schema> {
+                vec![$(generator.subschema_for::<$request>(),)*]
+            }
+
+            /// Reads `text` as the request called `name`, if there is one.
+            pub(crate) fn read(name: &str, text: &str) -> Option<Result<Self, Error>> {
+                match name {
+                    $($name => Some(read_fields(text).map(Self::$request)),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+requests! {
+    "hello" => Hello,
+    "describe" => Describe,
+    "open" => Open,
+    "step" => Step,
+    "submit" => Submit,
+    "select" => Select,
+    "analyse" => Analyse,
+    "undo" => Undo,
+    "frame" => GetFrame,
+    "cancel" => Cancel,
+    "ping" => Ping,
+}
+
+fn yes() -> bool {
+    true
+}
+
+/// Chooses the connection's view, and asks for the server's version and limits. It is optional.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "HelloRequest")]
+pub struct Hello {
+    #[serde(default, deserialize_with = "strict::word")]
+    pub view: View,
+    /// The protocol version that the client was written for. Another major version is refused.
+    pub version: Option<String>,
+    /// Who the client is. Sessions are anonymous, and make no use of it.
+    pub token: Option<String>,
+    /// What to call the client. Sessions are anonymous, and make no use of it.
+    pub name: Option<String>,
+}
+
+/// Asks for the catalogue.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "DescribeRequest")]
+pub struct Describe {}
+
+/// Starts a session, in place of any that the slot holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "OpenRequest")]
+pub struct Open {
+    #[serde(deserialize_with = "strict::object")]
+    pub spec: Box<SessionSpec>,
+    /// Any number, to tell the connection's sessions apart.
+    #[serde(default)]
+    pub slot: Natural,
+}
+
+/// Lets agents play until `count` moves are made, a person is to move or the game is over.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "StepRequest")]
+pub struct Step {
+    #[serde(default)]
+    pub count: Int<1, 10_000>,
+    /// Sends the moves as they are made, in replies marked `partial` and then a final one.
+    #[serde(default)]
+    pub stream: bool,
+    #[serde(default)]
+    pub slot: Natural,
+}
+
+/// Plays the move of the person whose turn it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "SubmitRequest")]
+pub struct Submit {
+    /// In the game's notation.
+    #[serde(rename = "move")]
+    pub notation: String,
+    /// Also plays the agents' answers.
+    #[serde(default)]
+    pub respond: bool,
+    #[serde(default)]
+    pub slot: Natural,
+}
+
+/// Asks where one of the mover's pieces can go.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "SelectRequest")]
+pub struct Select {
+    #[serde(deserialize_with = "strict::object")]
+    pub cell: PickedCell,
+    #[serde(default)]
+    pub slot: Natural,
+}
+
+/// A `Point` in a request.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PickedCell {
+    pub row: Natural,
+    pub column: Natural,
+}
+
+/// Asks how the current position stands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "AnalyseRequest")]
+pub struct Analyse {
+    #[serde(default, deserialize_with = "strict::word")]
+    pub effort: Effort,
+    /// Whether to rate each move too.
+    #[serde(default = "yes")]
+    pub moves: bool,
+    #[serde(default)]
+    pub slot: Natural,
+}
+
+/// Takes moves back, whoever played them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "UndoRequest")]
+pub struct Undo {
+    #[serde(default)]
+    pub count: Int<1, MAX_INT>,
+    #[serde(default)]
+    pub slot: Natural,
+}
+
+/// Asks for one frame, in any view, and changes nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "FrameRequest")]
+pub struct GetFrame {
+    /// Null for the current frame.
+    pub index: Option<Natural>,
+    #[serde(default)]
+    pub slot: Natural,
+}
+
+/// Cuts an unanswered request short. That request still gets its reply, with what was finished.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "CancelRequest")]
+pub struct Cancel {
+    /// That request's `id`.
+    pub target: Id,
+}
+
+/// Asks for a `pong`, ahead of any work in progress.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "PingRequest")]
+pub struct Ping {}

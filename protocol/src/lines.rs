@@ -58,7 +58,10 @@ mod tests {
 
     #[test]
     fn each_line_is_a_request() {
-        assert_eq!(split("\u{feff}{}\r\n\r\n  nonsense\n{\"a\":1}\n"), ["{}", "nonsense", "{\"a\":1}"]);
+        assert_eq!(
+            split("\u{feff}{}\r\n\r\n  nonsense\n{\"a\":1}\n"),
+            ["{}", "nonsense", "{\"a\":1}"]
+        );
         assert_eq!(split("{\n{\"a\":1}"), ["{", "{\"a\":1}"]);
         assert!(split(" \r\n\n").is_empty());
     }

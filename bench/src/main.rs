@@ -1,0 +1,52 @@
+//! The benchmarks that need a fast client or the engine itself. `bench/run` runs them all.
+
+mod agents;
+mod fairness;
+mod floor;
+mod idle;
+mod playouts;
+mod submit;
+
+use clap::Parser;
+
+// As in the server, for the figures that are taken in this process.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[derive(Parser)]
+enum Benchmark {
+    /// Server CPU for a pipelined submit, beside the floor
+    Submit,
+    /// Memory for an idle connection, beside the floor
+    Idle,
+    /// A player's latency while other connections keep every core busy
+    Fairness,
+    /// The time of an agent's move at each level
+    Agents,
+    /// Random moves a second, through the rules alone and through sessions
+    Playouts { game: String, seed: i64 },
+    /// Serve as the floor
+    Floor { reply_bytes: usize },
+}
+
+fn main() {
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    match Benchmark::parse() {
+        Benchmark::Submit => submit::run(),
+        Benchmark::Idle => idle::run(),
+        Benchmark::Fairness => fairness::run(),
+        Benchmark::Agents => agents::run(),
+        Benchmark::Playouts { game, seed } => playouts::run(&game, seed),
+        Benchmark::Floor { reply_bytes } => floor::serve(reply_bytes),
+    }
+}
+
+/// The value that `share` of the samples do not pass.
+fn quantile(samples: &mut [f64], share: f64) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[((samples.len() - 1) as f64 * share).round() as usize]
+}
+
+fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}

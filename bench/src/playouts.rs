@@ -1,0 +1,65 @@
+//! Uniformly random games on one thread.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use grounded_decision_engine::game::{Next, Rules};
+use grounded_decision_engine::games::REGISTRY;
+use grounded_decision_engine::games::connect4::Connect4;
+use grounded_decision_engine::games::connect4::grid::Standard;
+use grounded_decision_engine::games::tictactoe::TicTacToe;
+use grounded_decision_engine::rng::Rng;
+use grounded_decision_engine::setup::{self, Setup};
+use grounded_decision_engine::worker::Worker;
+use grounded_decision_protocol::{Limits, SessionSpec};
+use serde_json::json;
+
+const TIME: Duration = Duration::from_millis(500);
+
+/// Moves a second and moves a game, where `play` plays the numbered game and counts its moves.
+fn rate(mut play: impl FnMut(usize) -> usize) -> [f64; 2] {
+    let (started, mut games, mut moves) = (Instant::now(), 0, 0);
+    while started.elapsed() < TIME {
+        moves += (games..games + 100).map(&mut play).sum::<usize>();
+        games += 100;
+    }
+    [moves as f64 / started.elapsed().as_secs_f64(), moves as f64 / games as f64]
+}
+
+/// As a tree search plays: the rules alone.
+fn through_rules<G: Rules>(game: &G, seed: i64) -> [f64; 2] {
+    rate(|number| {
+        let (mut state, mut rng, mut moves) = (game.start(), Rng::keyed(seed, number), 0);
+        while let Next::Seat(seat) = game.next(&state) {
+            let chosen = game.random_move(&game.view(&state, Some(seat)), &mut rng);
+            game.play(&mut state, &chosen);
+            moves += 1;
+        }
+        black_box(state);
+        moves
+    })
+}
+
+/// As the server plays: a session for each game, with seated agents and a log.
+fn through_sessions(game: &str, seed: i64) -> [f64; 2] {
+    let spec =
+        SessionSpec { game: game.into(), agents: vec!["random".into()], ..SessionSpec::default() };
+    let (game, setup) = setup::resolve(REGISTRY, &spec, &Limits::default()).unwrap();
+    let worker = &mut Worker::patient();
+    rate(|number| {
+        let setup = Setup { seed: (seed << 32) + 8 * number as i64, ..setup.clone() };
+        let mut session = game.open(setup, &spec, worker).unwrap();
+        session.step(usize::MAX, worker).unwrap();
+        session.index()
+    })
+}
+
+pub fn run(game: &str, seed: i64) {
+    let [rules, length] = match game {
+        "tictactoe" => through_rules(&TicTacToe, seed),
+        "connect4" => through_rules(&Connect4(Standard), seed),
+        _ => panic!("no playouts for {game}"),
+    };
+    let [sessions, _] = through_sessions(game, seed);
+    println!("{}", json!({ "rules": rules, "sessions": sessions, "length": length }));
+}

@@ -1,0 +1,176 @@
+//! `play`: one game, shown move by move.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::{explain, prompt};
+use crate::engine::session::{Session, Waiting};
+use crate::engine::worker::Worker;
+use crate::protocol::{Natural, SessionInfo, SessionSpec};
+use crate::spec_args::{GameName, PositionArgs};
+use crate::{progress, terminal};
+
+/// The pause before an agent's move, for someone who is watching.
+const WATCHING_DELAY_MS: u64 = 400;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_parser = GameName, required_unless_present = "list")]
+    game: Option<String>,
+    /// One agent for each seat, or one for all; `you` is a person
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    agents: Vec<String>,
+    /// Take a seat yourself
+    #[arg(long)]
+    you: bool,
+    /// Take this seat: a player's name, or a number from 1
+    #[arg(long, value_name = "SEAT")]
+    you_play: Option<String>,
+    /// Put your moves behind the gate
+    #[arg(long)]
+    guarded: bool,
+    /// Stop after this many moves
+    #[arg(long, value_name = "N")]
+    max_steps: Option<Natural>,
+    #[command(flatten)]
+    position: PositionArgs,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    view: View,
+    /// Milliseconds to pause before an agent's move [default: 400 for a board on a terminal]
+    #[arg(long, value_name = "MS")]
+    delay: Option<u64>,
+    /// List the games, or this game's agents and settings
+    #[arg(long)]
+    list: bool,
+    /// Explain this game's agents and checks
+    #[arg(long, conflicts_with = "list")]
+    explain: bool,
+}
+
+/// What to print.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum View {
+    /// The board and panel after each move
+    #[default]
+    Board,
+    /// A line of JSON for the start, each move and the end
+    Json,
+    /// Only the result
+    Quiet,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let Some(game) = args.game else { return explain::list_games() };
+    if args.list || args.explain {
+        return explain::describe_game(&game, args.explain);
+    }
+    let spec = SessionSpec {
+        agents: args.agents,
+        you: args.you || args.you_play.is_some(),
+        you_play: args.you_play,
+        guarded: args.guarded,
+        max_steps: args.max_steps,
+        ..args.position.spec(game)
+    };
+    let session = super::open(&spec)?;
+    let is_watched = args.view == View::Board && io::stdout().is_terminal();
+    let delay = args.delay.unwrap_or(if is_watched { WATCHING_DELAY_MS } else { 0 });
+    let mut table =
+        Table { info: session.info(), session, view: args.view, out: anstream::stdout() };
+    table.play(Duration::from_millis(delay))
+}
+
+/// A session, and where it is shown.
+struct Table {
+    session: Box<dyn Session>,
+    info: SessionInfo,
+    view: View,
+    out: anstream::Stdout,
+}
+
+impl Table {
+    fn play(&mut self, delay: Duration) -> anyhow::Result<()> {
+        let worker = &mut Worker::patient();
+        self.show_start(worker)?;
+        loop {
+            match self.session.waiting() {
+                Waiting::Agent if self.view == View::Quiet => {
+                    progress::spin("playing", || self.session.step(usize::MAX, worker))?;
+                }
+                Waiting::Agent => {
+                    std::thread::sleep(delay);
+                    self.session.step(1, worker)?;
+                }
+                Waiting::Person if prompt::take_turn(&mut *self.session, &self.info, worker)? => {}
+                Waiting::Person | Waiting::Nobody => return self.show_end(),
+            }
+            self.show_frame(self.session.index(), worker)?;
+        }
+    }
+
+    fn show_start(&mut self, worker: &mut Worker) -> anyhow::Result<()> {
+        let SessionInfo { game, seats, world, .. } = &self.info;
+        match self.view {
+            View::Board => writeln!(self.out, "{}", terminal::heading(&self.info))?,
+            View::Json => {
+                let (players, agents): (Vec<_>, Vec<_>) =
+                    seats.iter().map(|seat| (&seat.player, &seat.agent)).unzip();
+                let start =
+                    json!({ "game": game, "players": players, "agents": agents, "world": world });
+                self.write_line("start", start)?;
+            }
+            View::Quiet => {}
+        }
+        // JSON has a line for every move, the spec's own too.
+        let last = self.session.index();
+        let first = if self.view == View::Json { 0 } else { last };
+        (first..=last).try_for_each(|index| self.show_frame(index, worker))
+    }
+
+    fn show_frame(&mut self, index: usize, worker: &mut Worker) -> anyhow::Result<()> {
+        match self.view {
+            View::Board => {
+                terminal::write_frame(
+                    &mut self.out,
+                    &self.session.frame(index, worker)?,
+                    &self.info,
+                )?;
+            }
+            View::Json if index > 0 => {
+                let frame = self.session.frame(index, worker)?;
+                let step = json!({ "index": index - 1, "decision": frame.decision, "stats": frame.panel.stats });
+                self.write_line("step", step)?;
+            }
+            View::Json | View::Quiet => {}
+        }
+        Ok(())
+    }
+
+    fn show_end(&mut self) -> anyhow::Result<()> {
+        let (counters, outcome) = (self.session.counters(), self.session.outcome());
+        if self.view != View::Json {
+            return Ok(writeln!(self.out, "{}", terminal::result(&outcome, counters))?);
+        }
+        let summary = json!({
+            "moves": counters.moves,
+            "overrides": counters.overrides,
+            "cut_off": outcome.cut_off,
+            "outcome": outcome,
+        });
+        Ok(self.write_line("end", json!({ "summary": summary }))?)
+    }
+
+    fn write_line(&mut self, kind: &'static str, fields: Value) -> io::Result<()> {
+        #[derive(serde::Serialize)]
+        struct Line {
+            #[serde(rename = "type")]
+            kind: &'static str,
+            #[serde(flatten)]
+            fields: Value,
+        }
+
+        writeln!(self.out, "{}", serde_json::to_string(&Line { kind, fields })?)
+    }
+}

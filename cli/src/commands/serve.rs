@@ -1,0 +1,151 @@
+//! `serve`: the server's options, its runtime, and its signals.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use anyhow::Context;
+use clap::{Arg, ArgMatches, Command, FromArgMatches, value_parser};
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+use tracing::level_filters::LevelFilter;
+
+use crate::engine::games::REGISTRY;
+use crate::protocol::{Limit, Limits, MAX_INT, VERSION};
+use crate::server::{self, Host, Origin, Origins};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The address to serve on; port 0 picks a free one
+    #[arg(long, env = "GROUNDED_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:8787")]
+    listen: String,
+    /// Serve one client on standard input and output, and open no port
+    #[arg(long, env = "GROUNDED_STDIO", value_parser = clap::builder::BoolishValueParser::new())]
+    stdio: bool,
+    /// A site whose pages may connect, or * for any
+    #[arg(long, env = "GROUNDED_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
+    allow_origin: Vec<Origin>,
+    /// The address that a proxy serves this server under
+    #[arg(long, env = "GROUNDED_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<Origin>,
+    /// The address to serve Prometheus metrics on
+    #[arg(long, env = "GROUNDED_METRICS_LISTEN", value_name = "ADDRESS")]
+    metrics_listen: Option<String>,
+    /// The cores to search on [default: all]
+    #[arg(long, env = "GROUNDED_THREADS", value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// How much to log: off, error, warn, info, debug or trace
+    #[arg(long, env = "GROUNDED_LOG", value_name = "LEVEL", default_value = "info")]
+    log: LevelFilter,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let colour = anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
+    tracing_subscriber::fmt()
+        .with_max_level(args.log)
+        .with_writer(io::stderr)
+        .with_ansi(colour)
+        .init();
+    let cores = args.threads.map_or_else(std::thread::available_parallelism, Ok)?;
+    let host = Host::new(REGISTRY, args.limits.0.clone(), cores);
+    let runtime = tokio::runtime::Runtime::new()?;
+    let served = runtime.block_on(serve(host, args));
+    // A read of standard input cannot be cancelled, so it is not waited for.
+    runtime.shutdown_background();
+    served
+}
+
+async fn serve(host: Arc<Host>, args: Args) -> anyhow::Result<()> {
+    if let Some(address) = &args.metrics_listen {
+        let listener = bind(address).await?;
+        tracing::info!("metrics at http://{}/metrics", listener.local_addr()?);
+        tokio::spawn(server::serve_metrics(host.clone(), listener));
+    }
+    if args.stdio {
+        return Ok(server::serve_stdio(host).await?);
+    }
+    let files =
+        rlimit::increase_nofile_limit(u64::MAX).context("cannot raise the open-file limit")?;
+    let (listener, shutdown) = (bind(&args.listen).await?, CancellationToken::new());
+    stop_on_signal(shutdown.clone())?;
+    let address = listener.local_addr()?;
+    writeln!(io::stdout(), "listening on http://{address}")?;
+    tracing::info!(protocol = VERSION, open_files = files, "connect to ws://{address}/ws");
+    let origins = Origins { allowed: args.allow_origin, public: args.public_url };
+    Ok(server::serve(host, listener, origins, shutdown).await?)
+}
+
+async fn bind(address: &str) -> anyhow::Result<TcpListener> {
+    TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address:?}"))
+}
+
+/// The handlers are in place when this returns, so a signal is never missed.
+fn stop_on_signal(shutdown: CancellationToken) -> io::Result<()> {
+    #[cfg(unix)]
+    let signals = {
+        use tokio::signal::unix::{SignalKind, signal};
+        [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]
+    };
+    #[cfg(windows)]
+    let signals = [tokio::signal::windows::ctrl_c()?];
+    for mut signal in signals {
+        let shutdown = shutdown.clone();
+        tokio::spawn(async move {
+            signal.recv().await;
+            tracing::info!("shutting down");
+            shutdown.cancel();
+        });
+    }
+    Ok(())
+}
+
+/// A `--max-NAME` flag for each limit.
+struct LimitArgs(Limits);
+
+impl clap::Args for LimitArgs {
+    fn augment_args(command: Command) -> Command {
+        command.args(Limit::ALL.iter().map(|&limit| {
+            let default = match limit {
+                Limit::TotalMemory => "half of the machine's or container's".to_owned(),
+                _ => Limits::default().get(limit).to_string(),
+            };
+            Arg::new(limit.name())
+                .long(format!("max-{}", limit.name().replace('_', "-")))
+                .env(format!("GROUNDED_MAX_{}", limit.name().to_uppercase()))
+                .value_name("N")
+                .value_parser(value_parser!(u64).range(1..=MAX_INT as u64))
+                .help(format!("{} [default: {default}]", limit.help().trim_end_matches('.')))
+                .help_heading("Limits")
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for LimitArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut limits = Self(machine_limits());
+        limits.update_from_arg_matches(matches).map(|()| limits)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        for &limit in Limit::ALL {
+            matches.get_one(limit.name()).into_iter().for_each(|&value| self.0.set(limit, value));
+        }
+        Ok(())
+    }
+}
+
+/// The default limits, with half of this machine's or container's memory.
+pub fn machine_limits() -> Limits {
+    let memory = MemoryRefreshKind::nothing().with_ram();
+    let system = System::new_with_specifics(RefreshKind::nothing().with_memory(memory));
+    let Ok(system) = system else { return Limits::default() };
+    let bytes = system.cgroup_limits().map_or(system.total_memory(), |group| group.total_memory);
+    Limits { total_memory: bytes / 2, ..Limits::default() }
+}

@@ -1,0 +1,81 @@
+//! The `grounded-decision` command.
+
+mod commands;
+mod progress;
+mod spec_args;
+mod terminal;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use grounded_decision_engine as engine;
+use grounded_decision_protocol as protocol;
+use grounded_decision_server as server;
+
+use crate::commands::{analyse, perft, play, serve};
+use crate::engine::session::Failure;
+use crate::protocol::{Error, ErrorCode};
+
+// A frame is many small allocations; see docs/performance.md for what this saves.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// A game server whose agents propose, whose gate checks, and whose frames show why.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+enum Command {
+    /// Serve the protocol over WebSocket, or on standard input and output
+    Serve(serve::Args),
+    /// Play or watch a game in the terminal
+    Play(play::Args),
+    /// Rate a position and each of its moves
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
+    /// Count the move sequences of a given length
+    Perft(perft::Args),
+    /// Print the protocol's JSON Schema
+    Schema,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Command::parse()) else { return ExitCode::SUCCESS };
+    if error
+        .downcast_ref()
+        .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    terminal::complain(format_args!("{error:#}"));
+    let refusal = match error.downcast_ref() {
+        Some(Failure::Refused(refusal)) => Some(refusal),
+        _ => error.downcast_ref::<Error>(),
+    };
+    let is_usage = refusal.is_some_and(|refusal| refusal.code != ErrorCode::Internal);
+    ExitCode::from(if is_usage { 2 } else { 1 })
+}
+
+fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Serve(args) => serve::run(args),
+        Command::Play(args) => play::run(args),
+        Command::Analyse(args) => analyse::run(args),
+        Command::Perft(args) => perft::run(args),
+        Command::Schema => {
+            Ok(writeln!(io::stdout(), "{:#}", grounded_decision_schema::generate())?)
+        }
+        Command::Completions { shell } => {
+            // The generator panics on a closed pipe, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(
+                shell,
+                &mut Command::command(),
+                "grounded-decision",
+                &mut script,
+            );
+            Ok(io::stdout().write_all(&script)?)
+        }
+    }
+}

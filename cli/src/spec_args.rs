@@ -1,0 +1,132 @@
+//! The options that make up a session's spec. They only carry text: the engine checks it, in the
+//! words that the socket uses.
+
+use std::collections::BTreeMap;
+
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
+use clap::{Arg, ArgMatches, Command, FromArgMatches};
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+use crate::engine::games::REGISTRY;
+use crate::engine::setup::RuleDef;
+use crate::protocol::{Id, Natural, RuleInfo, RuleKind, Scalar, SessionSpec};
+
+/// What is played: the game and its rules.
+#[derive(clap::Args)]
+pub struct GameArgs {
+    /// WxH, or a named size
+    #[arg(long)]
+    size: Option<String>,
+    /// The number of players, in a game that has a choice
+    #[arg(long, value_name = "N")]
+    players: Option<Natural>,
+    /// The length to stop at, in a game that has one
+    #[arg(long, value_name = "N")]
+    until_length: Option<Natural>,
+    #[command(flatten)]
+    rules: RuleArgs,
+}
+
+impl GameArgs {
+    pub fn spec(self, game: String) -> SessionSpec {
+        let Self { size, players, until_length, rules: RuleArgs(rules) } = self;
+        SessionSpec { game, size, players, until_length, rules, ..SessionSpec::default() }
+    }
+}
+
+/// A game and a place in it.
+#[derive(clap::Args)]
+pub struct PositionArgs {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Where to start, in the game's position text
+    #[arg(long, value_name = "TEXT")]
+    position: Option<String>,
+    /// Moves to play first
+    #[arg(long, value_name = "MOVE", num_args = 1..)]
+    moves: Vec<String>,
+    /// The source of all randomness
+    #[arg(long, value_name = "N", default_value = "0", allow_negative_numbers = true)]
+    seed: Id,
+    /// What decides chance events: NAME, or NAME:p for a share p of them
+    #[arg(long)]
+    world: Option<String>,
+    /// Text to mix into the world's randomness
+    #[arg(long, value_name = "TEXT")]
+    salt: Option<String>,
+}
+
+impl PositionArgs {
+    pub fn spec(self, game: String) -> SessionSpec {
+        let Self { game: rules, position, moves, seed, world, salt } = self;
+        SessionSpec { position, moves, seed, world, salt, ..rules.spec(game) }
+    }
+}
+
+/// A flag for each rule of each game.
+struct RuleArgs(BTreeMap<String, Option<Scalar>>);
+
+/// The rules by name, apart from the two that have fields of their own in a spec.
+fn rule_flags() -> BTreeMap<&'static str, RuleInfo> {
+    let rules = REGISTRY.iter().flat_map(|def| def.rules);
+    let flagged = rules.filter(|rule| !matches!(rule.name, "players" | "target_length"));
+    flagged.map(|rule: &RuleDef| (rule.name, rule.info())).collect()
+}
+
+impl clap::Args for RuleArgs {
+    fn augment_args(command: Command) -> Command {
+        command.args(rule_flags().into_iter().map(|(name, rule)| {
+            let flag = Arg::new(name).long(rule.flag.into_owned()).value_name("VALUE");
+            let flag = flag
+                .help(rule.help.into_owned())
+                .help_heading("Rules")
+                .allow_negative_numbers(true);
+            match rule.kind {
+                RuleKind::Switch => flag.num_args(0..=1).default_missing_value("true"),
+                _ => flag,
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for RuleArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given =
+            |name: &str| Some((name.into(), Some(matches.get_one::<String>(name)?.clone().into())));
+        Ok(Self(rule_flags().into_keys().filter_map(given).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|given| self.0.extend(given.0))
+    }
+}
+
+/// Offers the games' names to help and completion, and leaves refusing others to the engine.
+#[derive(Clone)]
+pub struct GameName;
+
+impl TypedValueParser for GameName {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(REGISTRY.iter().map(|def| PossibleValue::new(def.name))))
+    }
+}
+
+/// Reads one of the protocol's words, in any letter case.
+pub fn word<T: DeserializeOwned>(text: &str) -> Result<T, value::Error> {
+    T::deserialize(text.to_ascii_lowercase().into_deserializer())
+}

@@ -1,0 +1,121 @@
+//! A frame as text: the decision, then the board with the panel beside it.
+
+use std::io::{self, Write};
+
+use super::style::{BAD, BOLD, FAINT, GOOD, WARNING, pad, paint, width};
+use super::{board, palette};
+use crate::protocol::{
+    Counters, Frame, LegalMove, MoveDecision, Number, Outcome, Panel, SessionInfo, Verdict,
+};
+
+const BAR_CELLS: usize = 12;
+
+/// The game and who plays it.
+pub fn heading(session: &SessionInfo) -> String {
+    let seats = session.seats.iter().map(|seat| {
+        format!("{} {}{}", seat.player, seat.agent, if seat.guarded { " (guarded)" } else { "" })
+    });
+    let world = session.world.iter().map(|world| format!("world {world}"));
+    let facts: Vec<_> = seats.chain(world).chain([format!("seed {}", session.seed)]).collect();
+    format!("{}  {}\n", paint(BOLD, &session.title), facts.join(" · "))
+}
+
+pub fn write_frame(out: &mut impl Write, frame: &Frame, session: &SessionInfo) -> io::Result<()> {
+    let mut lines =
+        frame.decision.as_ref().map(|made| decision(frame.index, made)).unwrap_or_default();
+    if !frame.assumption.is_empty() {
+        lines.push(format!("  {}", paint(WARNING, &frame.assumption)));
+    }
+    let (left, right) = (board(&frame.board, session), panel(&frame.panel, session));
+    let board_width = left.iter().map(|line| width(line)).max().unwrap_or(0);
+    for row in 0..left.len().max(right.len()) {
+        let [left, right] = [&left, &right].map(|side| side.get(row).map_or("", String::as_str));
+        lines.push(format!("  {}    {right}", pad(left, board_width)).trim_end().to_owned());
+    }
+    writeln!(out, "{}\n", lines.join("\n"))
+}
+
+fn decision(number: usize, decision: &MoveDecision) -> Vec<String> {
+    let MoveDecision { player, agent, played, .. } = decision;
+    let replaced = decision.proposal.as_ref().filter(|&proposal| proposal != played);
+    let instead = replaced.map(|proposal| format!(" in place of {proposal}")).unwrap_or_default();
+    let verdict = match decision.verdict {
+        None => String::new(),
+        Some(Verdict::Act) => paint(GOOD, "  act"),
+        Some(Verdict::Degrade) => paint(WARNING, "  degrade"),
+        Some(Verdict::Abstain) => paint(BAD, "  abstain"),
+    };
+    let mut lines = vec![format!(
+        "{number}. {player} ({agent}) plays {}{instead}{verdict}",
+        paint(BOLD, played)
+    )];
+    lines.extend(decision.checks.iter().map(|check| {
+        let mark = if check.passed { paint(GOOD, '✓') } else { paint(BAD, '✗') };
+        format!("  {mark} {}: {}", check.name, check.explanation)
+    }));
+    if !decision.lapse.is_empty() {
+        lines.push(format!("  {} {}", paint(BAD, "lapse:"), decision.lapse));
+    }
+    lines.extend(decision.notes.iter().map(|note| paint(FAINT, format_args!("  {note}"))));
+    lines
+}
+
+fn panel(panel: &Panel, session: &SessionInfo) -> Vec<String> {
+    let name_width = panel.standings.iter().map(|row| row.name.len()).max().unwrap_or(0);
+    let mut lines = Vec::new();
+    for row in &panel.standings {
+        let filled = (row.value.get() / row.maximum.get() * BAR_CELLS as f64).round() as usize;
+        let bar = paint(palette::cell(row.kind, session).1, "━".repeat(filled));
+        let rest = paint(FAINT, "─".repeat(BAR_CELLS.saturating_sub(filled)));
+        lines.push(format!("{:name_width$} {bar}{rest} {}", row.name, row.text));
+    }
+    lines.extend(
+        panel.sparkline.iter().map(|line| format!("{} {}", line.label, sparkline(&line.values))),
+    );
+    let stat =
+        |key: &str| Some(format!("{} {}", key.replace('_', " "), panel.stats.as_ref()?.get(key)?));
+    lines.push(
+        session.panel.stats_keys.iter().filter_map(|key| stat(key)).collect::<Vec<_>>().join(" · "),
+    );
+    lines.extend(panel.events.iter().map(|event| {
+        paint(
+            if event.big { BOLD } else { FAINT },
+            format_args!("{}. {}", event.number, event.text),
+        )
+    }));
+    lines
+}
+
+fn sparkline(values: &[Number]) -> String {
+    const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let values = values.iter().map(|value| value.get());
+    let low = values.clone().fold(f64::INFINITY, f64::min);
+    let range = values.clone().fold(low, f64::max) - low;
+    values
+        .map(|value| BARS[((value - low) / range.max(f64::MIN_POSITIVE) * 7.0) as usize])
+        .collect()
+}
+
+/// What a person may type, with the moves that the gate would refuse set apart.
+pub fn legal_moves(frame: &Frame) -> String {
+    let (refused, others): (Vec<_>, Vec<_>) =
+        frame.legal_moves.iter().partition(|legal| legal.certified == Some(false));
+    let list = |title: &str, moves: Vec<&LegalMove>| {
+        let notations: Vec<&str> = moves.iter().map(|legal| &*legal.notation).collect();
+        (!moves.is_empty()).then(|| format!("{title} {}", notations.join(" ")))
+    };
+    let lists = [list("Moves:", others), list(&paint(WARNING, "Not certified:"), refused)];
+    let parts: Vec<_> =
+        lists.into_iter().flatten().chain([paint(FAINT, "(or hint, undo, quit)")]).collect();
+    parts.join("  ")
+}
+
+pub fn result(outcome: &Outcome, counters: Counters) -> String {
+    let reason = if outcome.reason.is_empty() { "left unfinished" } else { &outcome.reason };
+    format!(
+        "{} (moves: {}, overrides: {})",
+        paint(BOLD, reason),
+        counters.moves,
+        counters.overrides
+    )
+}

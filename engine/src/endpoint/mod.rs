@@ -1,0 +1,195 @@
+//! One client's side of the engine: its view and its sessions.
+//!
+//! A request is answered in place if that is quick. Otherwise it becomes a [`Job`], which owns all
+//! that it needs, so the caller can run it anywhere and then hand it back. Requests are taken one
+//! at a time; queueing them, and `cancel`, are the caller's business.
+
+mod batch;
+mod job;
+mod memory;
+mod play;
+mod session_work;
+mod shown;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+pub use job::{Job, Urgency};
+pub use memory::SharedMemory;
+
+use self::memory::Account;
+use self::play::Play;
+use self::session_work::{Action, SessionWork};
+use self::shown::{Address, Slot};
+use crate::catalogue::catalogue;
+use crate::game::Inquiry;
+use crate::protocol::reply::{Cancelled, Described, Pong, Welcome};
+use crate::protocol::request::Hello;
+use crate::protocol::{
+    Error, ErrorCode, Id, Limit, Limits, Message, Natural, Point, Request, VERSION, View, encode,
+    quoted,
+};
+use crate::setup::Registry;
+use crate::worker::Worker;
+
+/// A reply, ready to send.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Response {
+    /// One line of JSON.
+    pub text: String,
+    /// Set if it is an error.
+    pub error: Option<ErrorCode>,
+    /// Whether more replies to the same request follow.
+    pub partial: bool,
+}
+
+impl Response {
+    pub fn new(id: Option<Id>, reply: &(impl Message + Serialize)) -> Self {
+        Self { text: encode(id, reply), error: None, partial: false }
+    }
+
+    pub fn error(id: Option<Id>, error: &Error) -> Self {
+        Self { error: Some(error.code), ..Self::new(id, error) }
+    }
+}
+
+/// What a request has come to. It is finished when there is no job.
+#[must_use]
+pub struct Answer {
+    pub reply: Option<Response>,
+    /// To be run, and then given to [`Endpoint::collect`].
+    pub job: Option<Box<Job>>,
+}
+
+impl From<Response> for Answer {
+    fn from(reply: Response) -> Self {
+        Self { reply: Some(reply), job: None }
+    }
+}
+
+/// Answers one client's requests.
+pub struct Endpoint {
+    registry: Registry,
+    limits: Arc<Limits>,
+    view: View,
+    /// A slot is empty only while a job has its session.
+    slots: BTreeMap<Natural, Option<Slot>>,
+    memory: Account,
+}
+
+impl Endpoint {
+    pub fn new(registry: Registry, limits: Arc<Limits>, memory: SharedMemory) -> Self {
+        let memory = Account::new(memory);
+        Self { registry, limits, view: View::default(), slots: BTreeMap::new(), memory }
+    }
+
+    /// Counts the bytes that the caller has queued for this client towards its memory.
+    pub fn set_queued_bytes(&mut self, bytes: usize) {
+        self.memory.set_queued(bytes);
+    }
+
+    /// Takes the next request, once the last one is finished.
+    pub fn handle(&mut self, id: Option<Id>, request: Request) -> Answer {
+        self.dispatch(id, request).unwrap_or_else(|error| Response::error(id, &error).into())
+    }
+
+    fn dispatch(&mut self, id: Option<Id>, request: Request) -> Result<Answer, Error> {
+        let (slot, action) = match request {
+            Request::Hello(hello) => return Ok(Response::new(id, &self.greet(&hello)?).into()),
+            Request::Describe(_) => {
+                let (version, catalogue) = (VERSION.into(), catalogue(self.registry));
+                return Ok(Response::new(id, &Described { version, catalogue }).into());
+            }
+            Request::Ping(_) => return Ok(Response::new(id, &Pong {}).into()),
+            // Its turn has come, so every earlier request has its reply.
+            Request::Cancel(_) => return Ok(Response::new(id, &Cancelled { found: false }).into()),
+            Request::Open(open) => {
+                let (registry, limits) = (self.registry, Arc::clone(&self.limits));
+                (open.slot, Action::Open { registry, limits, spec: open.spec })
+            }
+            Request::Step(step) => {
+                let told = self.index(step.slot);
+                (step.slot, Action::Play(Box::new(Play::step(&step, self.view, told))))
+            }
+            Request::Submit(submit) => {
+                let told = self.index(submit.slot);
+                (submit.slot, Action::Play(Box::new(Play::submit(submit, self.view, told))))
+            }
+            Request::Select(select) => {
+                let piece = Point::new(select.cell.row.count(), select.cell.column.count());
+                (select.slot, Action::Select(piece))
+            }
+            Request::Analyse(analyse) => {
+                let inquiry = Inquiry { effort: analyse.effort, moves: analyse.moves };
+                (analyse.slot, Action::Analyse { inquiry, best: None })
+            }
+            Request::Undo(undo) => (undo.slot, Action::Undo(undo.count.count())),
+            Request::GetFrame(frame) => {
+                (frame.slot, Action::Frame(frame.index.map(Natural::count)))
+            }
+        };
+        let held = self.take_slot(slot, matches!(action, Action::Open { .. }))?;
+        let charged = held.as_ref().map_or(0, Slot::bytes);
+        let (address, room) = (Address { id, slot }, self.memory.room(&self.limits, charged));
+        let mut job =
+            Job::new(SessionWork { address, view: self.view, held, charged, room, action });
+        // An interruption only means that the rest belongs on a worker with more time.
+        _ = job.run(&mut Worker::hasty());
+        Ok(self.settle(job))
+    }
+
+    fn greet(&mut self, hello: &Hello) -> Result<Welcome, Error> {
+        fn major(version: &str) -> Option<&str> {
+            version.trim().split('.').next()
+        }
+        if let Some(version) = hello.version.as_ref().filter(|asked| major(asked) != major(VERSION))
+        {
+            let message = format!("this server speaks protocol {VERSION}, not {}", quoted(version));
+            return Err(Error::malformed("bad_version", message).at("version"));
+        }
+        self.view = hello.view;
+        Ok(Welcome { version: VERSION.into(), limits: Limits::clone(&self.limits) })
+    }
+
+    /// The moves played in a slot.
+    fn index(&self, slot: Natural) -> usize {
+        self.slots.get(&slot).and_then(Option::as_ref).map_or(0, |held| held.session.index())
+    }
+
+    fn take_slot(&mut self, slot: Natural, opening: bool) -> Result<Option<Slot>, Error> {
+        let is_full = self.slots.len() as u64 >= self.limits.slots;
+        match self.slots.get_mut(&slot) {
+            Some(held) => Ok(held.take()),
+            None if !opening => {
+                let message = format!("no session is open in slot {slot}; send open first");
+                Err(Error::session("no_session", message))
+            }
+            None if is_full => {
+                let what = "too many sessions are open; reuse a slot";
+                Err(self.limits.exceeded(Limit::Slots, what).at("slot"))
+            }
+            None => Ok(None),
+        }
+    }
+
+    /// Takes back a job that has run.
+    pub fn collect(&mut self, job: Box<Job>) -> Answer {
+        self.settle(*job)
+    }
+
+    fn settle(&mut self, mut job: Job) -> Answer {
+        let reply = job.take_reply(&self.limits);
+        if reply.as_ref().is_none_or(|reply| reply.partial) {
+            return Answer { reply, job: Some(Box::new(job)) };
+        }
+        let SessionWork { address: Address { slot, .. }, held, charged, .. } = job.into_work();
+        self.memory.replace(charged, held.as_ref().map_or(0, Slot::bytes));
+        match held {
+            Some(held) => self.slots.insert(slot, Some(held)),
+            None => self.slots.remove(&slot),
+        };
+        Answer { reply, job: None }
+    }
+}

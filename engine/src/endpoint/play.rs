@@ -1,0 +1,113 @@
+//! `step` and `submit`: play moves, and show each.
+
+use std::mem;
+
+use super::Response;
+use super::job::{STINT, Setback};
+use super::memory::Room;
+use super::shown::{Address, Remarks, Shown, Slot};
+use crate::protocol::View;
+use crate::protocol::reply::Stopped;
+use crate::protocol::request::{Step, Submit};
+use crate::session::Waiting;
+use crate::worker::Worker;
+
+/// The bytes of JSON that one unit of work builds and writes.
+const BYTES_PER_UNIT: usize = 40;
+
+pub(super) struct Play {
+    /// The person's move, until it is played.
+    submitted: Option<String>,
+    /// The agents' moves still wanted; `None` for a `submit` without `respond`.
+    wanted: Option<usize>,
+    stream: bool,
+    view: View,
+    shown: Shown,
+    /// The index that the client last heard of.
+    told: usize,
+}
+
+impl Play {
+    pub fn step(step: &Step, view: View, told: usize) -> Self {
+        let (wanted, stream) = (Some(step.count.count()), step.stream);
+        Self { submitted: None, wanted, stream, view, shown: Shown::new(view), told }
+    }
+
+    pub fn submit(submit: Submit, view: View, told: usize) -> Self {
+        let (submitted, wanted) = (Some(submit.notation), submit.respond.then_some(usize::MAX));
+        Self { submitted, wanted, stream: false, view, shown: Shown::new(view), told }
+    }
+
+    pub fn told(&self) -> usize {
+        self.told
+    }
+
+    /// False while a submitted move is still to be played.
+    pub fn has_begun(&self) -> bool {
+        self.submitted.is_none()
+    }
+
+    pub fn run(
+        &mut self,
+        address: Address,
+        held: &mut Slot,
+        room: Room,
+        worker: &mut Worker,
+    ) -> Result<Option<Response>, Setback> {
+        if let Some(notation) = &self.submitted {
+            held.session.submit(notation, worker)?;
+            self.show_last_move(held, room, worker)?;
+            self.submitted = None;
+        }
+        let pause_at = worker.spent() + STINT;
+        while let Some(wanted) = self.wanted {
+            let stopped = match held.session.waiting() {
+                Waiting::Nobody => Some(Stopped::Over),
+                Waiting::Person => Some(Stopped::Person),
+                Waiting::Agent => (wanted == 0).then_some(Stopped::Count),
+            };
+            if stopped.is_some() {
+                return Ok(Some(self.finish(address, held, stopped)));
+            }
+            worker.spend((self.shown.seal() / BYTES_PER_UNIT) as u64)?;
+            let is_full = self.shown.is_full(self.stream, room.bytes.saturating_sub(held.bytes()));
+            if is_full && !self.stream {
+                return Ok(Some(self.finish(address, held, Some(Stopped::Size))));
+            }
+            if is_full || worker.spent() >= pause_at {
+                let partial = Remarks { partial: true, ..Remarks::default() };
+                return Ok(self.stream.then(|| self.tell(address, held, partial)));
+            }
+            held.session.step(1, worker)?;
+            self.show_last_move(held, room, worker)?;
+            self.wanted = Some(wanted - 1);
+        }
+        Ok(Some(self.finish(address, held, None)))
+    }
+
+    /// A move that cannot be shown is taken back, so the client hears of every move that stands.
+    fn show_last_move(
+        &mut self,
+        held: &mut Slot,
+        room: Room,
+        worker: &mut Worker,
+    ) -> Result<(), Setback> {
+        if held.bytes() > room.bytes {
+            return Err(Setback::Exceeded(room.limit));
+        }
+        let index = held.session.index();
+        Ok(self.shown.add(held, index, worker).inspect_err(|_| held.session.rewind(index - 1))?)
+    }
+
+    pub fn finish(&mut self, address: Address, held: &Slot, stopped: Option<Stopped>) -> Response {
+        self.tell(address, held, Remarks { stopped, ..Remarks::default() })
+    }
+
+    fn tell(&mut self, address: Address, held: &Slot, remarks: Remarks) -> Response {
+        let index = held.session.index();
+        let reply = mem::replace(&mut self.shown, Shown::new(self.view))
+            .reply(address, held, index, remarks);
+        self.told = index;
+        reply
+    }
+}

@@ -1,0 +1,136 @@
+//! A request about a session, together with that session.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use super::Response;
+use super::job::{Setback, Urgency};
+use super::memory::Room;
+use super::play::Play;
+use super::shown::{Address, Remarks, Shown, Slot};
+use crate::game::Inquiry;
+use crate::protocol::reply::{Analysed, Selection, Stopped};
+use crate::protocol::{Analysis, Effort, Error, Limit, Limits, Point, SessionSpec, View};
+use crate::session;
+use crate::setup::Registry;
+use crate::worker::Worker;
+
+pub(super) enum Action {
+    Open { registry: Registry, limits: Arc<Limits>, spec: Box<SessionSpec> },
+    Play(Box<Play>),
+    Select(Point),
+    Analyse { inquiry: Inquiry, best: Option<Box<Analysis>> },
+    Undo(usize),
+    Frame(Option<usize>),
+}
+
+pub(super) struct SessionWork {
+    pub address: Address,
+    pub view: View,
+    /// `None` only before an `open` into an empty slot.
+    pub held: Option<Slot>,
+    /// The bytes that the slot's account shows.
+    pub charged: usize,
+    pub room: Room,
+    pub action: Action,
+}
+
+impl SessionWork {
+    pub fn urgency(&self) -> Urgency {
+        match self.action {
+            Action::Analyse { inquiry, .. } if inquiry.effort != Effort::Quick => {
+                Urgency::Background
+            }
+            _ => Urgency::Live,
+        }
+    }
+
+    pub fn time_limit(&self) -> Option<Limit> {
+        matches!(self.action, Action::Analyse { .. }).then_some(Limit::AnalyseSeconds)
+    }
+
+    /// Does a stint of the work, and gives the reply that it reached, if any.
+    pub fn run(&mut self, worker: &mut Worker) -> Result<Option<Response>, Setback> {
+        let Address { id, slot } = self.address;
+        let reply = match (&mut self.action, &mut self.held) {
+            (Action::Open { registry, limits, spec }, held) => {
+                let mut opened = Slot::new(session::open(registry, spec, limits, worker)?);
+                let index = opened.session.index();
+                let shown = Shown::one(self.view, &mut opened, index, worker)?;
+                if opened.bytes() > self.room.bytes {
+                    return Err(Setback::Exceeded(self.room.limit));
+                }
+                let remarks = Remarks { opening: true, ..Remarks::default() };
+                shown.reply(self.address, held.insert(opened), index, remarks)
+            }
+            (_, None) => unreachable!("only open comes without a session"),
+            (Action::Play(play), Some(held)) => {
+                return play.run(self.address, held, self.room, worker);
+            }
+            (Action::Select(piece), Some(held)) => {
+                let selection = held.session.select(*piece, worker)?;
+                Response::new(id, &Selection { slot, selection })
+            }
+            (Action::Analyse { inquiry, best }, Some(held)) => {
+                held.session
+                    .analyse(*inquiry, worker, &mut |better| *best = Some(Box::new(better)))?;
+                analysed(self.address, held, best.take(), None)
+            }
+            (Action::Undo(count), Some(held)) => {
+                let played = held.session.index();
+                let index = played.checked_sub(*count).ok_or_else(|| {
+                    let message = format!("cannot take back {count} of the {played} moves played");
+                    Error::session("nothing_to_undo", message).at("count")
+                })?;
+                let shown = Shown::one(self.view, held, index, worker)?;
+                held.session.rewind(index);
+                shown.reply(self.address, held, index, Remarks::default())
+            }
+            (Action::Frame(index), Some(held)) => {
+                let last = held.session.index();
+                let index = index.unwrap_or(last);
+                if index > last {
+                    let message = format!("there is no frame {index}; choose from 0 to {last}");
+                    return Err(Error::session("no_frame", message).at("index").into());
+                }
+                let shown = Shown::one(View::Full, held, index, worker)?;
+                shown.reply(self.address, held, index, Remarks::default())
+            }
+        };
+        Ok(Some(reply))
+    }
+
+    /// The reply to a request that is cut short, or an error if it has nothing to show.
+    pub fn cancel(&mut self) -> Result<Response, Error> {
+        match (&mut self.action, &self.held) {
+            (Action::Play(play), Some(held)) if play.has_begun() => {
+                Ok(play.finish(self.address, held, Some(Stopped::Cancelled)))
+            }
+            (Action::Analyse { best, .. }, Some(held)) => {
+                Ok(analysed(self.address, held, best.take(), Some(Stopped::Cancelled)))
+            }
+            _ => Err(Error::session("cancelled", "the request was cancelled, and did nothing")),
+        }
+    }
+
+    /// Takes back the moves that the client has not been told of, and gives the error's reply.
+    pub fn fail(&mut self, error: &Error) -> Response {
+        if let (Action::Play(play), Some(held)) = (&self.action, &mut self.held)
+            && catch_unwind(AssertUnwindSafe(|| held.session.rewind(play.told()))).is_err()
+        {
+            // A game that cannot replay its own log is beyond saving.
+            self.held = None;
+        }
+        Response::error(self.address.id, error)
+    }
+}
+
+fn analysed(
+    Address { id, slot }: Address,
+    held: &Slot,
+    analysis: Option<Box<Analysis>>,
+    stopped: Option<Stopped>,
+) -> Response {
+    let (index, analysis) = (held.session.index(), analysis.map(|analysis| *analysis));
+    Response::new(id, &Analysed { slot, index, analysis, stopped })
+}

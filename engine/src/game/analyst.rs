@@ -1,0 +1,65 @@
+//! A game's answer to `analyse`.
+
+use super::Rules;
+use crate::protocol::{Effort, Heat, Scalars, Text};
+use crate::worker::{Interrupted, Worker};
+
+/// What an analysis is to find.
+#[derive(Clone, Copy, Debug)]
+pub struct Inquiry {
+    pub effort: Effort,
+    /// Whether to rate each move too.
+    pub moves: bool,
+}
+
+/// How a position or a move stands for the seat to move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rating {
+    /// From -1 to 1.
+    pub value: f64,
+    /// On the game's own scale. It ranks moves of equal value.
+    pub score: Option<f64>,
+    /// True only for a proof.
+    pub exact: bool,
+}
+
+impl Rating {
+    /// A proved score, whose sign tells a win from a draw and a loss.
+    pub fn proved(score: i32) -> Self {
+        Self { value: score.signum().into(), score: Some(score.into()), exact: true }
+    }
+
+    pub fn estimated(value: f64) -> Self {
+        Self { value, score: None, exact: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct RatedMove<M> {
+    pub candidate: M,
+    pub rating: Rating,
+    pub note: Text,
+}
+
+/// An analysis before its moves are named and ranked.
+#[derive(Clone, Debug)]
+pub struct Appraisal<M> {
+    pub method: &'static str,
+    pub rating: Rating,
+    pub summary: Text,
+    pub moves: Vec<RatedMove<M>>,
+    pub heat: Vec<Heat>,
+    pub metrics: Scalars,
+}
+
+pub trait Analyst: Rules {
+    /// Analyses a position in which a seat is to move. Each better result goes to `report`, so the
+    /// last one stands when the work is interrupted.
+    fn analyse(
+        &self,
+        view: &Self::View,
+        inquiry: Inquiry,
+        worker: &mut Worker,
+        report: &mut dyn FnMut(Appraisal<Self::Move>),
+    ) -> Result<(), Interrupted>;
+}

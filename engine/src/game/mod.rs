@@ -1,0 +1,25 @@
+//! What a game implements: one trait for each file in its folder, and a [`GameDef`].
+//!
+//! Only [`Rules`], [`Chance`] and the reading of a position ever get the true state. All else takes
+//! a view, which holds no more than one viewer may know.
+
+mod agents;
+mod analyst;
+mod checks;
+mod def;
+mod notation;
+mod picture;
+mod rules;
+
+pub use agents::{Agents, Thought};
+pub use analyst::{Analyst, Appraisal, Inquiry, RatedMove, Rating};
+pub use checks::Checks;
+pub use def::{AnyGame, GameDef};
+pub use notation::Notation;
+pub use picture::{Change, Event, Picture, Progress};
+pub use rules::{Chance, Ending, Next, NoChance, Rules};
+
+/// A whole game, configured for one size and one set of rules.
+pub trait Game: Notation + Picture + Checks + Agents + Analyst {}
+
+impl<G: Notation + Picture + Checks + Agents + Analyst> Game for G {}

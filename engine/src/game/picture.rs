@@ -1,0 +1,61 @@
+//! A game's share of a frame. The session adds the rest: overlays for moves and overrides, arrows,
+//! counters and history.
+
+use super::Rules;
+use crate::protocol::{Board, Number, Overlay, Point, Scalars, Text, TransitionStill};
+
+/// A move that was played, with the views on either side of it.
+pub struct Change<'a, G: Rules> {
+    pub seat: usize,
+    pub before: &'a G::View,
+    pub played: &'a G::Move,
+    /// After the chance events that followed the move, too.
+    pub after: &'a G::View,
+}
+
+/// A move's effect; see `EventLine`.
+pub struct Event {
+    pub text: Text,
+    pub size: usize,
+    pub big: bool,
+}
+
+/// How the panel shows [`Picture::progress`].
+#[derive(Clone, Copy, Debug)]
+pub enum Progress {
+    /// A bar for each seat, captioned with its value and `unit`.
+    Standings { unit: &'static str, maximum: Number, shared: bool },
+    /// A line for the first seat.
+    Sparkline { label: &'static str },
+}
+
+pub trait Picture: Rules {
+    fn board(&self, view: &Self::View) -> Board;
+
+    /// The cells of a move, from origin to destination. It may be an illegal one. A move from one
+    /// of the mover's pieces over free cells gets an arrow, and can be found with `select`.
+    fn cells(&self, view: &Self::View, named: &Self::Move) -> Vec<Point>;
+
+    /// How `select` marks a move's destination.
+    fn target_overlay(&self, _named: &Self::Move) -> Overlay {
+        Overlay::TargetNear
+    }
+
+    /// Marks the cells that a move changed besides its own.
+    fn mark_changes(&self, _change: &Change<Self>, _board: &mut Board) {}
+
+    fn stills(&self, _change: &Change<Self>) -> Vec<TransitionStill> {
+        Vec::new()
+    }
+
+    /// The change is as a spectator saw it, since everyone shares the events.
+    fn event(&self, change: &Change<Self>) -> Option<Event>;
+
+    /// The same names in every position.
+    fn stats(&self, view: &Self::View) -> Scalars;
+
+    fn progress_style(&self) -> Progress;
+
+    /// How far `seat` has come, as a spectator sees it.
+    fn progress(&self, view: &Self::View, seat: usize) -> Number;
+}

@@ -1,0 +1,69 @@
+//! Connect Four, on boards from 4x4 to 9x9, with an exact solver.
+
+mod agents;
+mod analysis;
+mod checks;
+mod evaluation;
+pub mod grid;
+mod notation;
+mod picture;
+mod rules;
+pub mod solver;
+
+use std::sync::Arc;
+
+pub use rules::{Column, Connect4, Position};
+
+use self::grid::{Custom, MAX_SIDE, Standard};
+use crate::agent::AgentDef;
+use crate::game::GameDef;
+use crate::protocol::Regime::WorstCase;
+use crate::protocol::{Mode, Span};
+use crate::setup::{Size, Sizes};
+
+const STANDARD: Size = Size::new(7, 6);
+const SIDES: Span = Span::new(4, MAX_SIDE as i64);
+
+pub static DEF: GameDef = GameDef {
+    name: "connect4",
+    title: "Connect Four",
+    mode: Mode::Watch,
+    sizes: Sizes {
+        default: STANDARD,
+        width: SIDES,
+        height: SIDES,
+        square: false,
+        usual: &[Size::new(5, 4), Size::new(6, 5), STANDARD, Size::new(8, 7), Size::new(9, 7)],
+        named: &[],
+    },
+    rules: &[],
+    worlds: &[],
+    agents: &[
+        AgentDef::RANDOM,
+        AgentDef::greedy(
+            "Makes four, or else blocks four, or else makes threats and keeps to the middle. It \
+             never looks at the opponent's answer.",
+        ),
+        AgentDef::search(
+            WorstCase,
+            "Plays perfectly once the solver can finish within the level's budget. Until then it \
+             uses alpha-beta, and values open lines and threats on the right rows.",
+        ),
+        AgentDef::gated(
+            WorstCase,
+            "Greedy, but never into a forced loss that the gate can see and another move avoids.",
+        ),
+        AgentDef::grounded(
+            WorstCase,
+            "The search, and never into a forced loss that the gate can see and another move \
+             avoids.",
+        ),
+    ],
+    checks: &[checks::NO_FORCED_LOSS],
+    configure: |settings| {
+        Ok(match settings.size {
+            STANDARD => Arc::new(Connect4(Standard)),
+            Size { width, height } => Arc::new(Connect4(Custom::new(width, height))),
+        })
+    },
+};

@@ -1,0 +1,24 @@
+//! Games, agents, the gate, sessions, and the [`Endpoint`](endpoint::Endpoint) that answers one
+//! client.
+//!
+//! The engine is pure: it has no I/O, thread, clock or global randomness. Long work borrows a
+//! [`Worker`](worker::Worker), through which the caller can pause or stop it.
+
+pub mod agent;
+pub mod catalogue;
+pub mod endpoint;
+pub mod game;
+pub mod games;
+pub mod gate;
+pub mod level;
+pub mod log;
+mod perft;
+pub mod prose;
+pub mod rng;
+pub mod search;
+pub mod session;
+pub mod setup;
+pub mod worker;
+pub mod world;
+
+use grounded_decision_protocol as protocol;

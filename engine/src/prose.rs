@@ -1,0 +1,18 @@
+//! Phrases that several games use in their notes and evidence.
+
+/// `1 ply` or `n plies`.
+pub fn plies(count: impl Into<i32>) -> String {
+    match count.into() {
+        1 => "1 ply".to_owned(),
+        count => format!("{count} plies"),
+    }
+}
+
+/// `wins in 3 plies`, `loses in 4 plies` or `draws`, by the sign of `score`.
+pub fn forecast(score: i32, plies_left: i32) -> String {
+    match score {
+        ..0 => format!("loses in {}", plies(plies_left)),
+        0 => "draws".to_owned(),
+        1.. => format!("wins in {}", plies(plies_left)),
+    }
+}

@@ -1,0 +1,4 @@
+//! Searches that games share. A game supplies the nodes: their moves, order and evaluation.
+
+pub mod alpha_beta;
+mod table;

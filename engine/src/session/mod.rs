@@ -1,0 +1,96 @@
+//! A match with its seats, behind an interface that is the same for every game.
+
+mod analysis;
+mod frames;
+mod panel;
+mod seated;
+
+pub(crate) use seated::start;
+
+use crate::game::Inquiry;
+use crate::protocol::{
+    Analysis, Counters, Error, Frame, Limits, Outcome, PieceSelection, Point, SessionInfo,
+    SessionSpec, Turn,
+};
+use crate::setup::{self, Registry};
+use crate::worker::{Interrupted, Worker};
+
+/// Why a call did nothing.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Refused(#[from] Error),
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+}
+
+/// Who has to act before the game goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Waiting {
+    Agent,
+    Person,
+    /// The game is over or cut off.
+    Nobody,
+}
+
+/// A session. A call that fails or is interrupted leaves it as it was.
+///
+/// An `index` counts moves, and may not be greater than [`Session::index`].
+pub trait Session: Send {
+    fn info(&self) -> SessionInfo;
+
+    fn counters(&self) -> Counters;
+
+    /// The number of moves played.
+    fn index(&self) -> usize {
+        self.counters().moves
+    }
+
+    fn waiting(&self) -> Waiting;
+
+    fn outcome(&self) -> Outcome;
+
+    /// Lets agents play up to `count` moves. Those played before an interruption stay.
+    fn step(&mut self, count: usize, worker: &mut Worker) -> Result<(), Interrupted>;
+
+    /// Plays a person's move, or in a guarded seat proposes it.
+    fn submit(&mut self, notation: &str, worker: &mut Worker) -> Result<(), Failure>;
+
+    /// Takes back the moves after the first `index`.
+    fn rewind(&mut self, index: usize);
+
+    /// The frame at `index`, which is the same whenever it is asked for.
+    fn frame(&mut self, index: usize, worker: &mut Worker) -> Result<Frame, Interrupted>;
+
+    fn turn(&self, index: usize) -> Turn;
+
+    /// The position text at `index`.
+    fn position(&self, index: usize) -> String;
+
+    fn select(&self, piece: Point, worker: &mut Worker) -> Result<PieceSelection, Failure>;
+
+    /// Gives ever better analyses to `report`, or none if the game is over.
+    fn analyse(
+        &self,
+        inquiry: Inquiry,
+        worker: &mut Worker,
+        report: &mut dyn FnMut(Analysis),
+    ) -> Result<(), Interrupted>;
+
+    /// The number of ways to play exactly `depth` more moves.
+    fn perft(&self, depth: usize, worker: &mut Worker) -> Result<u64, Failure>;
+
+    /// The memory held, roughly.
+    fn bytes(&self) -> usize;
+}
+
+/// Checks a spec and starts its session.
+pub fn open(
+    registry: Registry,
+    spec: &SessionSpec,
+    limits: &Limits,
+    worker: &mut Worker,
+) -> Result<Box<dyn Session>, Failure> {
+    let (game, setup) = setup::resolve(registry, spec, limits)?;
+    game.open(setup, spec, worker)
+}

@@ -1,0 +1,129 @@
+//! The panel, and the recent past that it shows.
+//!
+//! A panel depends on the last [`MEMORY`] moves alone. So any frame can be rebuilt from a short
+//! stretch of the log, and a session pays nothing for panels until one is asked for.
+
+use std::collections::VecDeque;
+
+use crate::game::{Change, Game, Next, Progress};
+use crate::log::{Cursor, Match};
+use crate::protocol::{CellKind, EventLine, Number, Panel, Sparkline, StandingRow};
+use crate::worker::{Interrupted, Worker};
+
+/// The moves after which an event leaves the panel.
+const MEMORY: usize = 128;
+/// The values in a standing's history or a sparkline.
+const HISTORY: usize = 16;
+pub(super) const EVENT_ROWS: usize = 4;
+
+/// Follows a log, keeping what a frame needs of the past.
+pub(super) struct Chronicle<G: Game> {
+    /// One move behind `now`, or level with it before the first move that was followed.
+    pub before: Cursor<G::State>,
+    pub now: Cursor<G::State>,
+    /// Newest first.
+    events: VecDeque<EventLine>,
+    /// By seat, oldest first.
+    progress: Vec<VecDeque<Number>>,
+}
+
+impl<G: Game> Chronicle<G> {
+    /// The chronicle at `index`: `known` brought forward if it is near, or else a new one.
+    pub fn reach(
+        known: Option<Box<Self>>,
+        log: &Match<G>,
+        index: usize,
+        worker: &mut Worker,
+    ) -> Result<Box<Self>, Interrupted> {
+        let earliest = index.saturating_sub(MEMORY);
+        let near = known.filter(|known| (earliest..=index).contains(&known.now.index()));
+        let mut chronicle = near.unwrap_or_else(|| Box::new(Self::new(log, earliest)));
+        while chronicle.now.index() < index {
+            worker.spend(4)?;
+            chronicle.advance(log);
+        }
+        Ok(chronicle)
+    }
+
+    fn new(log: &Match<G>, index: usize) -> Self {
+        let now = log.at(index).into_owned();
+        let progress = vec![VecDeque::new(); log.game().players().len()];
+        let mut chronicle = Self { before: now.clone(), now, events: VecDeque::new(), progress };
+        chronicle.note_progress(log.game());
+        chronicle
+    }
+
+    fn advance(&mut self, log: &Match<G>) {
+        let game = log.game();
+        if self.before.index() < self.now.index() {
+            log.advance(&mut self.before);
+        }
+        log.advance(&mut self.now);
+        self.note_progress(game);
+
+        let number = self.now.index();
+        let event = game.event(&Change {
+            seat: self.last_mover(game),
+            before: &game.view(&self.before.state, None),
+            played: &log.decision_into(number).expect("the move was just replayed").played,
+            after: &game.view(&self.now.state, None),
+        });
+        self.events.retain(|line| line.number + MEMORY > number);
+        if let Some(event) = event {
+            self.events.truncate(EVENT_ROWS - 1);
+            let (text, size, big) = (event.text, event.size, event.big);
+            self.events.push_front(EventLine { number, text, size, big });
+        }
+    }
+
+    fn note_progress(&mut self, game: &G) {
+        let view = game.view(&self.now.state, None);
+        for (seat, history) in self.progress.iter_mut().enumerate() {
+            if history.len() == HISTORY {
+                history.pop_front();
+            }
+            history.push_back(game.progress(&view, seat));
+        }
+    }
+
+    /// The seat that played from `before` to `now`.
+    pub fn last_mover(&self, game: &G) -> usize {
+        let Next::Seat(seat) = game.next(&self.before.state) else {
+            unreachable!("a logged move was played by a seat")
+        };
+        seat
+    }
+
+    /// The last move's event.
+    pub fn event(&self) -> Option<EventLine> {
+        self.events.front().filter(|line| line.number == self.now.index()).cloned()
+    }
+
+    pub fn panel(&self, game: &G, view: &G::View) -> Panel {
+        let values = |seat: usize| Vec::from_iter(self.progress[seat].iter().copied());
+        let (standings, sparkline) = match game.progress_style() {
+            Progress::Sparkline { label } => {
+                (Vec::new(), Some(Sparkline { label: label.into(), values: values(0) }))
+            }
+            Progress::Standings { unit, maximum, shared } => {
+                let row = |(seat, &name): (usize, &&'static str)| {
+                    let history = values(seat);
+                    let value = history[history.len() - 1];
+                    let (name, kind) = (name.into(), CellKind::PIECES[seat]);
+                    let text = format!("{value} {unit}").into();
+                    StandingRow { seat, name, kind, value, maximum, text, history, shared }
+                };
+                (game.players().iter().enumerate().map(row).collect(), None)
+            }
+        };
+        let (counters, events) = (self.now.counters, self.events.iter().cloned().collect());
+        Panel { counters, stats: Some(game.stats(view)), standings, events, sparkline }
+    }
+
+    /// The most memory that a chronicle of `game` holds, roughly.
+    pub fn bytes(game: &G) -> usize {
+        2 * game.state_bytes()
+            + EVENT_ROWS * 128
+            + game.players().len() * HISTORY * size_of::<Number>()
+    }
+}

@@ -1,0 +1,191 @@
+//! Rule options: declared once as data, and checked here for every game.
+
+use super::Size;
+use crate::game::GameDef;
+use crate::protocol::{
+    Error, Limits, Named, RuleInfo, RuleKind, Scalar, SessionSpec, Span, Text, choices, quoted,
+};
+
+/// One of a game's rule options.
+#[derive(Debug)]
+pub struct RuleDef {
+    pub name: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
+    pub values: RuleValues,
+}
+
+/// What a rule option takes, and its default.
+#[derive(Debug)]
+pub enum RuleValues {
+    /// With `zero_is_off`, 0 and null are allowed besides `span`.
+    Int {
+        span: Span,
+        default: i64,
+        zero_is_off: bool,
+    },
+    Switch {
+        default: bool,
+    },
+    /// The first is the default.
+    Choice(&'static [Named]),
+}
+
+impl RuleValues {
+    fn default(&self) -> Scalar {
+        match *self {
+            Self::Int { default, .. } => Scalar::Int(default),
+            Self::Switch { default } => default.into(),
+            Self::Choice(variants) => Scalar::Text(variants[0].name.clone()),
+        }
+    }
+
+    /// Text is read as the command line and a URL give it, so `"80"` is 80 and `"off"` is false.
+    fn read(&self, value: Option<&Scalar>) -> Option<Scalar> {
+        let text = match (self, value) {
+            (Self::Int { zero_is_off: true, .. }, None) => "0".to_owned(),
+            (_, None) => return Some(self.default()),
+            (_, Some(value)) => value.to_string().trim().to_ascii_lowercase(),
+        };
+        match *self {
+            Self::Int { span, zero_is_off, .. } => {
+                let is_allowed = |&int: &i64| span.contains(int) || (zero_is_off && int == 0);
+                text.parse().ok().filter(is_allowed).map(Scalar::Int)
+            }
+            Self::Switch { .. } => match &*text {
+                "true" | "on" => Some(true.into()),
+                "false" | "off" => Some(false.into()),
+                _ => None,
+            },
+            Self::Choice(variants) => {
+                let variant = variants.iter().find(|variant| variant.name == text)?;
+                Some(Scalar::Text(variant.name.clone()))
+            }
+        }
+    }
+
+    /// The named variants of a choice.
+    pub(crate) fn variants(&self) -> &'static [Named] {
+        if let Self::Choice(variants) = self { variants } else { &[] }
+    }
+
+    fn description(&self) -> String {
+        match *self {
+            Self::Int { span, zero_is_off: true, .. } => format!("{span}, or 0 for off"),
+            Self::Int { span, .. } => span.to_string(),
+            Self::Switch { .. } => "true or false".to_owned(),
+            Self::Choice(variants) => choices(variants.iter().map(|variant| &variant.name)),
+        }
+    }
+}
+
+impl RuleDef {
+    pub fn info(&self) -> RuleInfo {
+        let (kind, span, zero_is_off) = match self.values {
+            RuleValues::Int { span, zero_is_off, .. } => (RuleKind::Int, Some(span), zero_is_off),
+            RuleValues::Switch { .. } => (RuleKind::Switch, None, false),
+            RuleValues::Choice(_) => (RuleKind::Choice, None, false),
+        };
+        RuleInfo {
+            name: self.name.into(),
+            flag: match self.name {
+                "target_length" => "until-length".into(),
+                name => name.replace('_', "-").into(),
+            },
+            label: self.label.into(),
+            kind,
+            choices: self.values.variants().iter().map(|variant| variant.name.clone()).collect(),
+            span,
+            values: self.values.description().into(),
+            default: self.values.default().to_string().into(),
+            help: self.help.into(),
+            requires: Vec::new(),
+            zero_is_off,
+        }
+    }
+}
+
+/// A size, and a valid value for each of a game's rules.
+#[derive(Debug)]
+pub struct Settings {
+    pub size: Size,
+    values: Vec<(&'static str, Scalar)>,
+}
+
+impl Settings {
+    pub(crate) fn defaults(def: &GameDef) -> Self {
+        let values = def.rules.iter().map(|rule| (rule.name, rule.values.default())).collect();
+        Self { size: def.sizes.default, values }
+    }
+
+    pub(super) fn resolve(
+        def: &GameDef,
+        spec: &SessionSpec,
+        limits: &Limits,
+    ) -> Result<Self, Error> {
+        let size = def.sizes.resolve(spec.size.as_deref(), limits)?;
+        let mut settings = Self { size, ..Self::defaults(def) };
+        for (name, value) in &spec.rules {
+            settings.set(def, name, value.as_ref(), &format!("rules.{name}"))?;
+        }
+        // A game with no such rule still takes its one count of players; the seating checks it.
+        let players = spec.players.filter(|_| def.rules.iter().any(|rule| rule.name == "players"));
+        for (field, name, count) in
+            [("players", "players", players), ("until_length", "target_length", spec.until_length)]
+        {
+            let Some(count) = count.map(|count| Scalar::Int(count.get())) else { continue };
+            if spec.rules.contains_key(name) && *settings.get(name) != count {
+                let message = format!("{field} is {count}, but rules.{name} says otherwise");
+                return Err(Error::spec(field, "bad_rule", message));
+            }
+            settings.set(def, name, Some(&count), field)?;
+        }
+        Ok(settings)
+    }
+
+    fn set(
+        &mut self,
+        def: &GameDef,
+        name: &str,
+        value: Option<&Scalar>,
+        field: &str,
+    ) -> Result<(), Error> {
+        let Some(place) = def.rules.iter().position(|rule| rule.name == name) else {
+            let offer = match def.rules {
+                [] => "it has no options".to_owned(),
+                rules => format!("choose {}", choices(rules.iter().map(|rule| rule.name))),
+            };
+            let message = format!("{} has no rule {}; {offer}", def.name, quoted(name));
+            return Err(Error::spec(field, "unknown_rule", message));
+        };
+        let allowed = &def.rules[place].values;
+        self.values[place].1 = allowed.read(value).ok_or_else(|| {
+            let given = quoted(&value.map(Scalar::to_string).unwrap_or_default());
+            let message = format!("{name} takes {}, not {given}", allowed.description());
+            Error::spec(field, "bad_rule", message)
+        })?;
+        Ok(())
+    }
+
+    fn get(&self, name: &str) -> &Scalar {
+        let entry = self.values.iter().find(|(rule, _)| *rule == name);
+        &entry.unwrap_or_else(|| panic!("the game declares no rule {name}")).1
+    }
+
+    /// # Panics
+    /// Unless the game declares such a rule; the same goes for the other readers.
+    pub fn int(&self, name: &str) -> i64 {
+        let Scalar::Int(value) = self.get(name) else { panic!("{name} is not an int") };
+        *value
+    }
+
+    pub fn switch(&self, name: &str) -> bool {
+        let Scalar::Bool(value) = self.get(name) else { panic!("{name} is not a switch") };
+        *value
+    }
+
+    pub fn choice(&self, name: &str) -> &Text {
+        let Scalar::Text(value) = self.get(name) else { panic!("{name} is not a choice") };
+        value
+    }
+}

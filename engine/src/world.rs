@@ -1,0 +1,83 @@
+//! The world: the policy that decides a game's chance events.
+
+use sha2::{Digest, Sha256};
+
+use crate::game::{Chance, GameDef, Rules};
+use crate::protocol::{Error, SessionSpec, Text, choices, quoted};
+use crate::rng::WorldRng;
+use crate::worker::{Interrupted, Worker};
+
+/// The mode that keeps to the game's stated odds.
+pub const RANDOM: &str = "random";
+
+/// Two names for one mode.
+const SYNONYMS: [&str; 2] = ["adversarial", "evil"];
+
+/// One of a game's modes for a share of the chance events, and `random` for the rest.
+#[derive(Clone, Debug)]
+pub struct World {
+    mode: &'static str,
+    share: f64,
+    key: [u8; 32],
+}
+
+impl World {
+    /// The spec's world, or `None` in a game without chance.
+    pub(crate) fn resolve(
+        def: &'static GameDef,
+        spec: &SessionSpec,
+    ) -> Result<Option<Self>, Error> {
+        let refuse = |message: String| Error::spec("world", "bad_world", message);
+        let Some(default) = def.worlds.first() else {
+            return match spec.world {
+                Some(_) => Err(refuse(format!("{} has no chance, and so no worlds", def.name))),
+                None => Ok(None),
+            };
+        };
+        let text = spec.world.as_deref().unwrap_or(&default.name);
+        let (name, share) = text.split_once(':').unwrap_or((text, "1"));
+        let name = name.trim().to_ascii_lowercase();
+        let mut modes = def.worlds.iter().map(|world| &*world.name);
+        let is_named = |mode: &&str| {
+            *mode == name || (SYNONYMS.contains(mode) && SYNONYMS.contains(&name.as_str()))
+        };
+        let Some(mode) = modes.clone().find(is_named) else {
+            let (game, name, modes) = (def.name, quoted(&name), choices(&mut modes));
+            return Err(refuse(format!("{game} has no world {name}; choose {modes}")));
+        };
+        let Some(share) = share.trim().parse().ok().filter(|share| (0.0..=1.0).contains(share))
+        else {
+            return Err(refuse(format!("the share in {} must be from 0 to 1", quoted(text))));
+        };
+        let salt = spec.salt.as_deref().unwrap_or_default();
+        let key = Sha256::new().chain_update(spec.seed.get().to_le_bytes()).chain_update(salt);
+        Ok(Some(Self { mode, share, key: key.finalize().into() }))
+    }
+
+    /// The name as a spec gives it.
+    pub fn name(&self) -> Text {
+        if self.share == 1.0 {
+            self.mode.into()
+        } else {
+            format!("{}:{}", self.mode, self.share).into()
+        }
+    }
+
+    /// Whether every event keeps to the stated odds.
+    pub fn is_random(&self) -> bool {
+        self.mode == RANDOM || self.share == 0.0
+    }
+
+    /// The outcome of the match's chance event number `event`.
+    pub(crate) fn draw<G: Rules>(
+        &self,
+        game: &G,
+        state: &G::State,
+        event: usize,
+        worker: &mut Worker,
+    ) -> Result<G::Chance, Interrupted> {
+        let mut rng = WorldRng::for_event(self.key, event);
+        let mode = if rng.chance(self.share) { self.mode } else { RANDOM };
+        G::Chance::draw(game, state, mode, &mut rng, worker)
+    }
+}

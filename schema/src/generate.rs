@@ -1,0 +1,89 @@
+//! Derives the schema from the protocol's types.
+
+use grounded_decision_protocol::{Id, Reply, Request, VERSION};
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{Schema, SchemaGenerator};
+use serde_json::{Map, Value, json};
+
+/// Which way a message travels.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Request,
+    Reply,
+}
+
+/// The schema of every message, in draft 2020-12.
+pub fn generate() -> Value {
+    let mut definitions = side(Side::Request);
+    for (name, definition) in side(Side::Reply) {
+        let twin = definitions.insert(name.clone(), definition.clone());
+        assert!(twin.is_none_or(|twin| twin == definition), "{name} differs between the two sides");
+    }
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "grounded-decision protocol",
+        "description": "Every message between a client and the server.",
+        "version": VERSION,
+        "oneOf": [{ "$ref": "#/$defs/Request" }, { "$ref": "#/$defs/Reply" }],
+        "$defs": definitions,
+    })
+}
+
+/// One side's messages, their union, and all the types that they use.
+fn side(side: Side) -> Map<String, Value> {
+    let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(tidy));
+    let (union, description, names, settings) = match side {
+        Side::Request => {
+            ("Request", "What a client sends.", Request::TYPES, settings.for_deserialize())
+        }
+        Side::Reply => ("Reply", "What the server sends.", Reply::TYPES, settings.for_serialize()),
+    };
+    let generator = &mut SchemaGenerator::new(settings);
+    let members = match side {
+        Side::Request => Request::schemas(generator),
+        Side::Reply => Reply::schemas(generator),
+    };
+    let mut id = generator.subschema_for::<Option<Id>>();
+    let about =
+        if side == Side::Request { "Repeated in the reply." } else { "The request's, or null." };
+    id.insert("description".into(), about.into());
+
+    let mut definitions = generator.take_definitions(true);
+    for (name, member) in names.iter().zip(&members) {
+        let message =
+            &mut definitions[crate::referent(member.as_value()).expect("messages are named")];
+        message["properties"]["type"] = json!({ "type": "string", "const": name });
+        message["properties"]["id"] = id.clone().into();
+        let shared = if side == Side::Request { &["type"][..] } else { &["type", "id"] };
+        let own = message["required"].as_array().cloned().unwrap_or_default();
+        message["required"] = shared.iter().map(|&field| Value::from(field)).chain(own).collect();
+    }
+    definitions.insert(union.into(), json!({ "description": description, "oneOf": members }));
+    definitions
+}
+
+/// Removes what Rust leaves in a schema: integer widths, wrapped comments, and enums split up by
+/// whether their values have comments.
+fn tidy(schema: &mut Schema) {
+    schema.remove("format");
+    if let Some(Value::String(description)) = schema.get_mut("description") {
+        *description = description.replace('\n', " ");
+    }
+    let Some(Value::Array(members)) = schema.get("oneOf") else { return };
+    let mut description =
+        schema.get("description").and_then(Value::as_str).unwrap_or("").to_owned();
+    let mut values = Vec::new();
+    for member in members {
+        match (&member["enum"], &member["const"], member["description"].as_str()) {
+            (Value::Array(plain), ..) => values.extend_from_slice(plain),
+            (_, Value::String(value), Some(meaning)) => {
+                description += &format!(" `{value}`: {}", meaning.replace('\n', " "));
+                values.push(value.as_str().into());
+            }
+            _ => return,
+        }
+    }
+    *schema =
+        schemars::json_schema!({ "description": description, "type": "string", "enum": values });
+}

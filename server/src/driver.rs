@@ -1,0 +1,255 @@
+//! One client's requests: puts them in order, runs their jobs, and cancels them.
+//!
+//! The driver works only when it is asked for a reply, so a client that stops reading stops its own
+//! work and piles nothing up.
+
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
+
+use bytes::Bytes;
+use tokio::task::{JoinHandle, block_in_place};
+use tokio_util::sync::CancellationToken;
+
+use crate::Host;
+use crate::engine::endpoint::{Answer, Endpoint, Job, Response};
+use crate::pool::{self, Share};
+use crate::protocol::reply::{Cancelled, Pong};
+use crate::protocol::{Error, Id, Lines, Received, Request, decode};
+
+/// How far the driver reads ahead of its answers, in search of `ping` and `cancel`.
+const BACKLOG_BYTES: usize = 1 << 20;
+/// What a waiting request or reply costs besides its text.
+const ENTRY_BYTES: usize = 256;
+/// Text longer than this takes long enough to read that other connections would notice.
+const LONG_TEXT: usize = 64 << 10;
+
+struct Waiting {
+    received: Received,
+    bytes: usize,
+    cancelled: bool,
+}
+
+/// The request that is being answered.
+struct Active {
+    id: Option<Id>,
+    cancel: CancellationToken,
+    stage: Stage,
+}
+
+enum Stage {
+    Ready(Box<Job>),
+    Running(JoinHandle<Box<Job>>),
+}
+
+/// Feeds one endpoint. Dropping it cancels its work. It needs tokio's multi-threaded runtime.
+pub struct Driver {
+    host: Arc<Host>,
+    endpoint: Endpoint,
+    share: Share,
+    unread: Option<Lines<Bytes>>,
+    backlog: VecDeque<Waiting>,
+    /// Replies that do not wait their turn.
+    urgent: VecDeque<Response>,
+    /// The size of `backlog` and `urgent`.
+    queued_bytes: usize,
+    active: Option<Active>,
+    winding_up: bool,
+}
+
+impl Driver {
+    pub fn new(host: Arc<Host>) -> Self {
+        Self {
+            endpoint: Endpoint::new(host.registry, host.limits.clone(), host.memory.clone()),
+            host,
+            share: Share::default(),
+            unread: None,
+            backlog: VecDeque::new(),
+            urgent: VecDeque::new(),
+            queued_bytes: 0,
+            active: None,
+            winding_up: false,
+        }
+    }
+
+    /// Whether there is room for another message.
+    pub(crate) fn wants_message(&self) -> bool {
+        self.unread.is_none() && self.queued_bytes < BACKLOG_BYTES
+    }
+
+    /// Takes a message from the client, when [`Self::wants_message`].
+    pub(crate) fn receive(&mut self, message: Bytes) {
+        self.unread = Some(unhurried(message.len(), || Lines::new(message)));
+    }
+
+    /// Queues a request that needs no decoding.
+    pub fn request(&mut self, id: Option<Id>, request: Request) {
+        self.enqueue(Received { id, request: Ok(request) }, 0);
+    }
+
+    /// Queues the reply to a message that could not be taken in.
+    pub(crate) fn refuse(&mut self, error: Error) {
+        self.enqueue(Received { id: None, request: Err(error) }, 0);
+    }
+
+    /// Cuts short the work in hand and all that follows. Each request still gets its reply.
+    pub(crate) fn wind_up(&mut self) {
+        self.winding_up = true;
+        self.active.iter().for_each(|active| active.cancel.cancel());
+    }
+
+    /// Counts the queues, and the `unsent` bytes of a reply, towards the memory limits.
+    pub(crate) fn account_for(&mut self, unsent: usize) {
+        let unread = self.unread.as_ref().map_or(0, Lines::size);
+        self.endpoint.set_queued_bytes(self.queued_bytes + unread + unsent);
+    }
+
+    /// Reads one request ahead of its turn. False if there is none, or no room for it.
+    pub(crate) fn read_ahead(&mut self) -> bool {
+        if self.queued_bytes >= BACKLOG_BYTES {
+            return false;
+        }
+        self.read().map(|(received, bytes)| self.enqueue(received, bytes)).is_some()
+    }
+
+    fn read(&mut self) -> Option<(Received, usize)> {
+        let Some(text) = self.unread.as_mut()?.next_request() else {
+            self.unread = None;
+            return None;
+        };
+        let received = unhurried(text.len(), || decode(text, &self.host.limits));
+        if let Ok(request) = &received.request {
+            self.host.metrics.count_request(request);
+        }
+        Some((received, text.len()))
+    }
+
+    fn enqueue(&mut self, received: Received, text_bytes: usize) {
+        let urgent = match &received.request {
+            Ok(Request::Ping(_)) => Response::new(received.id, &Pong {}),
+            Ok(Request::Cancel(cancel)) => {
+                Response::new(received.id, &Cancelled { found: self.cancel(cancel.target) })
+            }
+            _ => {
+                let bytes = ENTRY_BYTES + text_bytes;
+                self.queued_bytes += bytes;
+                return self.backlog.push_back(Waiting { received, bytes, cancelled: false });
+            }
+        };
+        self.queued_bytes += ENTRY_BYTES;
+        self.urgent.push_back(urgent);
+    }
+
+    fn cancel(&mut self, target: Id) -> bool {
+        let active = self.active.as_ref().filter(|active| active.id == Some(target));
+        let mut found = active.inspect(|active| active.cancel.cancel()).is_some();
+        for waiting in self.backlog.iter_mut().filter(|waiting| waiting.received.id == Some(target))
+        {
+            (waiting.cancelled, found) = (true, true);
+        }
+        found
+    }
+
+    /// The next reply, or `None` when every request has been answered.
+    pub async fn next_reply(&mut self) -> Option<Response> {
+        poll_fn(|context| self.poll_reply(context)).await
+    }
+
+    pub(crate) fn poll_reply(&mut self, context: &mut Context) -> Poll<Option<Response>> {
+        if let Some(reply) = self.urgent.pop_front() {
+            self.queued_bytes -= ENTRY_BYTES;
+            return Poll::Ready(Some(reply));
+        }
+        loop {
+            let reply = match self.active.take() {
+                Some(active) => ready!(self.advance(active, context)),
+                None => match self.next_waiting() {
+                    Some(waiting) => self.begin(waiting),
+                    None => return Poll::Ready(None),
+                },
+            };
+            if let Some(reply) = reply {
+                reply.error.inspect(|&code| self.host.metrics.count_error(code));
+                return Poll::Ready(Some(reply));
+            }
+        }
+    }
+
+    fn next_waiting(&mut self) -> Option<Waiting> {
+        let Some(waiting) = self.backlog.pop_front() else {
+            // An idle connection keeps nothing of a past burst.
+            self.backlog.shrink_to(4);
+            self.urgent.shrink_to(4);
+            return self.read().map(|(received, bytes)| Waiting {
+                received,
+                bytes,
+                cancelled: false,
+            });
+        };
+        self.queued_bytes -= waiting.bytes;
+        Some(waiting)
+    }
+
+    fn begin(&mut self, waiting: Waiting) -> Option<Response> {
+        let Received { id, request } = waiting.received;
+        let Answer { reply, job } = match request {
+            Ok(request) => self.endpoint.handle(id, request),
+            Err(error) => Response::error(id, &error).into(),
+        };
+        if let Some(job) = job {
+            let cancel = CancellationToken::new();
+            if waiting.cancelled || self.winding_up {
+                cancel.cancel();
+            }
+            self.active = Some(Active { id, cancel, stage: Stage::Ready(job) });
+        }
+        reply
+    }
+
+    /// Moves the active request on by one stage.
+    fn advance(&mut self, mut active: Active, context: &mut Context) -> Poll<Option<Response>> {
+        let mut job = match active.stage {
+            Stage::Ready(job) if active.cancel.is_cancelled() => job,
+            Stage::Ready(job) => {
+                // On a task of its own, the job gives back its place in the pool even if the client
+                // never reads again.
+                let run =
+                    pool::run(self.host.clone(), self.share.clone(), job, active.cancel.clone());
+                self.active = Some(Active { stage: Stage::Running(tokio::spawn(run)), ..active });
+                return Poll::Ready(None);
+            }
+            Stage::Running(ref mut task) => match Pin::new(task).poll(context) {
+                Poll::Ready(Ok(job)) => job,
+                // The task fails only as the runtime shuts down, when nobody is left to answer.
+                Poll::Ready(Err(_)) => return Poll::Ready(None),
+                Poll::Pending => {
+                    self.active = Some(active);
+                    return Poll::Pending;
+                }
+            },
+        };
+        if active.cancel.is_cancelled() {
+            job.cancel();
+        }
+        let Answer { reply, job } = self.endpoint.collect(job);
+        self.active = job.map(|job| Active {
+            id: active.id,
+            cancel: active.cancel,
+            stage: Stage::Ready(job),
+        });
+        Poll::Ready(reply)
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        self.wind_up();
+    }
+}
+
+/// Does work on `bytes` of text, first moving the thread's other tasks away if that is a lot.
+fn unhurried<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    if bytes > LONG_TEXT { block_in_place(work) } else { work() }
+}

@@ -1,0 +1,77 @@
+//! Accepts connections, and shuts down cleanly.
+
+use std::io;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::serve::Listener;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tower_http::add_extension::AddExtension;
+
+use crate::admission::{Door, Ticket};
+use crate::http::{self, Site};
+use crate::socket::CLOSING_TIME;
+use crate::{Host, Origins};
+
+/// The most bytes of headers that a request may have.
+const HEADER_BYTES: usize = 64 << 10;
+
+/// Serves until `shutdown`. Then work is cut short and answered, and sockets close with code 1001.
+pub async fn serve(
+    host: Arc<Host>,
+    mut listener: TcpListener,
+    origins: Origins,
+    shutdown: CancellationToken,
+) -> io::Result<()> {
+    let on_loopback = listener.local_addr()?.ip().to_canonical().is_loopback();
+    let site = Arc::new(Site { host, origins, on_loopback, shutdown, tasks: TaskTracker::new() });
+    let (routes, door) = (http::routes(site.clone()), Door::default());
+    // `axum::serve` has no limit on a handshake's time, nor on connections. Its `accept` is still
+    // of use: it waits out errors such as running out of files.
+    while let Some((stream, peer)) =
+        site.shutdown.run_until_cancelled(Listener::accept(&mut listener)).await
+    {
+        tracing::debug!(%peer, "accepted");
+        if let Some(ticket) = door.admit(peer.ip(), &site.host.limits) {
+            site.tasks.spawn(serve_http(site.clone(), routes.clone(), stream, ticket));
+        }
+    }
+    drop(listener);
+    site.tasks.close();
+    site.tasks.wait().await;
+    Ok(())
+}
+
+async fn serve_http(site: Arc<Site>, routes: Router, stream: TcpStream, ticket: Ticket) {
+    // It fails only for a connection that has gone already.
+    _ = stream.set_nodelay(true);
+    let service = TowerToHyperService::new(AddExtension::new(routes, Arc::new(ticket)));
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(Duration::from_secs(site.host.limits.handshake_seconds))
+        .max_buf_size(HEADER_BYTES)
+        .serve_connection(TokioIo::new(stream), service)
+        .with_upgrades();
+    let mut connection = pin!(connection);
+    match site.shutdown.run_until_cancelled(connection.as_mut()).await {
+        Some(Ok(())) => {}
+        Some(Err(error)) => tracing::debug!(%error, "HTTP connection failed"),
+        None => {
+            connection.as_mut().graceful_shutdown();
+            _ = timeout(CLOSING_TIME, connection).await;
+        }
+    }
+}
+
+/// Serves `/metrics` for as long as it is polled.
+pub async fn serve_metrics(host: Arc<Host>, listener: TcpListener) -> io::Result<()> {
+    axum::serve(listener, http::metrics_routes(host)).await
+}

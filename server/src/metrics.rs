@@ -1,0 +1,87 @@
+//! What the server counts, in the form that Prometheus reads.
+
+use std::sync::atomic::AtomicU64;
+
+use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::registry::Registry;
+
+use crate::protocol::{ErrorCode, Request};
+
+type Labelled<T> = Family<[(&'static str, T); 1], Counter>;
+
+pub(crate) struct Metrics {
+    registry: Registry,
+    connections: Gauge,
+    jobs: Gauge,
+    memory: Gauge,
+    /// In the order of `Request::TYPES`, so that counting takes no lock.
+    requests: Vec<Counter>,
+    errors: Labelled<String>,
+    pub job_seconds: Counter<f64, AtomicU64>,
+}
+
+/// Counts as one in a gauge for as long as it lives.
+pub(crate) struct Counted<'m>(&'m Gauge);
+
+impl Drop for Counted<'_> {
+    fn drop(&mut self) {
+        self.0.dec();
+    }
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        let mut registry = Registry::with_prefix("grounded");
+        let mut gauge = |name, help| {
+            let gauge = Gauge::default();
+            registry.register(name, help, gauge.clone());
+            gauge
+        };
+        let connections = gauge("connections", "Open WebSocket connections");
+        let jobs = gauge("jobs", "Jobs that are running or waiting for a core");
+        let memory = gauge("held_bytes", "Memory held for sessions and queued messages");
+
+        let (by_type, errors) = (Labelled::<&str>::default(), Labelled::default());
+        let counter = |&name| by_type.get_or_create_owned(&[("type", name)]);
+        let requests = Request::TYPES.iter().map(counter).collect();
+        let job_seconds = Counter::default();
+        registry.register("requests", "Well-formed requests received", by_type);
+        registry.register("errors", "Error replies sent", errors.clone());
+        registry.register(
+            "job_seconds",
+            "Time that jobs have spent on a core",
+            job_seconds.clone(),
+        );
+        Self { registry, connections, jobs, memory, requests, errors, job_seconds }
+    }
+
+    pub fn connection(&self) -> Counted<'_> {
+        self.connections.inc();
+        Counted(&self.connections)
+    }
+
+    pub fn job(&self) -> Counted<'_> {
+        self.jobs.inc();
+        Counted(&self.jobs)
+    }
+
+    pub fn count_request(&self, request: &Request) {
+        if let Some(place) = Request::TYPES.iter().position(|&name| name == request.name()) {
+            self.requests[place].inc();
+        }
+    }
+
+    pub fn count_error(&self, code: ErrorCode) {
+        self.errors.get_or_create(&[("code", format!("{code:?}").to_lowercase())]).inc();
+    }
+
+    pub fn text(&self, held_bytes: u64) -> String {
+        self.memory.set(held_bytes.try_into().unwrap_or(i64::MAX));
+        let mut text = String::new();
+        encode(&mut text, &self.registry).expect("writing to a string cannot fail");
+        text
+    }
+}

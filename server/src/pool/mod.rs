@@ -1,0 +1,94 @@
+//! Runs jobs on blocking threads, no more of them at once than there are cores.
+
+mod turns;
+
+use std::cell::Cell;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+
+pub(crate) use self::turns::Share;
+use self::turns::Turns;
+use crate::Host;
+use crate::engine::endpoint::{Job, Urgency};
+use crate::engine::worker::{Interrupted, Worker};
+use crate::protocol::Limits;
+
+/// The searches of one urgency that may be under way, for each core.
+const STARTED_PER_CORE: usize = 4;
+/// The most memory that a search's table takes.
+const TABLE_BYTES: u64 = 64 << 20;
+
+pub(crate) struct Pool {
+    turns: Turns,
+    /// A started search holds a thread and a table even while it waits for a core, so few may start.
+    /// Live jobs have their own places, which long analyses cannot fill.
+    live: Semaphore,
+    background: Semaphore,
+}
+
+impl Pool {
+    pub fn new(cores: NonZeroUsize, limits: &Limits) -> Self {
+        let affordable =
+            usize::try_from(limits.total_memory / (2 * TABLE_BYTES)).unwrap_or(usize::MAX);
+        let places = (cores.get() * STARTED_PER_CORE).min(affordable).max(1);
+        Self {
+            turns: Turns::new(cores.get()),
+            live: Semaphore::new(places),
+            background: Semaphore::new(places),
+        }
+    }
+}
+
+/// Runs a job until it pauses, has a reply, is cancelled or is out of time.
+pub(crate) async fn run(
+    host: Arc<Host>,
+    share: Share,
+    mut job: Box<Job>,
+    cancel: CancellationToken,
+) -> Box<Job> {
+    let places = match job.urgency() {
+        Urgency::Live => &host.pool.live,
+        Urgency::Background => &host.pool.background,
+    };
+    let _counted = host.metrics.job();
+    let Some(_place) = cancel.run_until_cancelled(places.acquire()).await else { return job };
+    let host = host.clone();
+    let thread = tokio::task::spawn_blocking(move || {
+        work(&host, &share, &mut job, &cancel);
+        job
+    });
+    match thread.await {
+        Ok(job) => job,
+        // A job catches its own panics, so the runtime is shutting down, and will drop this task.
+        Err(_) => std::future::pending().await,
+    }
+}
+
+fn work(host: &Host, share: &Share, job: &mut Job, cancel: &CancellationToken) {
+    let Ok(turn) = host.pool.turns.take(share, job.urgency(), cancel) else { return };
+    let limit = job.time_limit();
+    let allowed = limit.map_or(Duration::MAX, |limit| Duration::from_secs(host.limits.get(limit)));
+    let (used, since) = (Cell::new(Duration::ZERO), Cell::new(Instant::now()));
+    let charge = || {
+        let elapsed = since.get().elapsed();
+        used.set(used.get() + elapsed);
+        turn.charge(elapsed);
+    };
+    let checkpoint = || {
+        charge();
+        let stop = cancel.is_cancelled() || used.get() > allowed;
+        let resumed = if stop { Err(Interrupted) } else { turn.give_way() };
+        since.set(Instant::now());
+        resumed
+    };
+    let interrupted = job.run(&mut Worker::new(&checkpoint)).is_err();
+    charge();
+    host.metrics.job_seconds.inc_by(used.get().as_secs_f64());
+    if let Some(limit) = limit.filter(|_| interrupted && used.get() > allowed) {
+        job.exceed(limit);
+    }
+}

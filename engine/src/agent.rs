@@ -1,12 +1,10 @@
 //! The built-in players. Each is a way to propose a move, with or without the gate behind it.
 
-use std::fmt;
-
 use crate::game::{Agents, Checks, GameDef};
 use crate::gate;
 use crate::level::Level;
 use crate::log::{Decision, Source};
-use crate::protocol::{Regime, choices, quoted};
+use crate::protocol::{Regime, Text, choices, quoted};
 use crate::rng::Rng;
 use crate::worker::{Interrupted, Worker};
 
@@ -102,6 +100,12 @@ impl Agent {
         }
     }
 
+    /// As a spec gives it.
+    pub fn name(self) -> Text {
+        let name = self.def.name;
+        self.level.map_or(name.into(), |level| format!("{name}:{}", level.get()).into())
+    }
+
     /// Chooses a move for the seat whose view this is.
     #[inline]
     pub fn decide<G: Agents + Checks>(
@@ -125,12 +129,5 @@ impl Agent {
         }
         let (played, ruling) = gate::rule(game, view, proposal, level, worker)?;
         Ok(Decision { played, source, ruling: Some(ruling) })
-    }
-}
-
-impl fmt::Display for Agent {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(self.def.name)?;
-        self.level.map_or(Ok(()), |level| write!(formatter, ":{}", level.get()))
     }
 }

@@ -1,18 +1,14 @@
 //! From a request's text to its type, or to an error that names the field at fault.
 //!
-//! The text is read twice: once for `type` and `id`, then straight into that request's struct.
-//! Serde's tagged enums would buffer the message and lose the path.
-
-use std::borrow::Cow;
-use std::fmt;
-use std::marker::PhantomData;
+//! Serde's tagged enums would buffer the message and lose the path, so the type is found first and
+//! the text is read straight into that request's struct. A glance at the text nearly always finds
+//! the type. When reading by that guess fails, the text is read again with care, to say why.
 
 use serde::Deserialize;
-use serde::de::value::{MapAccessDeserializer, StrDeserializer};
-use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_path_to_error::Track;
 
+use crate::fields::{Reading, Word};
 use crate::{Error, Id, Limit, Limits, Request, choices, quoted, strict};
 
 /// One request as it was received.
@@ -25,9 +21,33 @@ pub struct Received {
 
 /// Reads one request.
 pub fn decode(bytes: &[u8], limits: &Limits) -> Received {
+    let text = match str::from_utf8(bytes) {
+        Ok(text) => text,
+        Err(error) => {
+            let error = Error::malformed("bad_json", format_args!("not UTF-8 text: {error}"));
+            return Received { id: None, request: Err(error) };
+        }
+    };
+    let too_deep = is_deeper_than(bytes, limits.nesting);
+    if let Some(name) = guess_type(text).filter(|_| !too_deep)
+        && let Some(Ok((id, request))) = Request::read(Reading { text, name, track: None })
+    {
+        return Received { id, request: Ok(request) };
+    }
     let mut id = None;
-    let request = read_request(bytes, limits, &mut id);
+    let too_deep =
+        too_deep.then(|| limits.exceeded(Limit::Nesting, "the request is nested too deeply"));
+    let request = read_with_care(text, too_deep, &mut id);
     Received { id, request }
+}
+
+/// The text in quotes after the first `"type"`.
+fn guess_type(text: &str) -> Option<&str> {
+    const KEY: &[u8] = b"\"type\"";
+    let quote_in = |text: &str| text.bytes().position(|byte| byte == b'"');
+    let rest = &text[text.as_bytes().windows(KEY.len()).position(|key| key == KEY)? + KEY.len()..];
+    let name = &rest[quote_in(rest)? + 1..];
+    Some(&name[..quote_in(name)?])
 }
 
 /// The fields that all requests share, unparsed so that one can be read when the other is bad.
@@ -39,28 +59,29 @@ struct Envelope<'a> {
     id: Option<&'a RawValue>,
 }
 
-/// Text that is borrowed unless it has escapes.
-#[derive(Deserialize)]
-struct Word<'a>(#[serde(borrow)] Cow<'a, str>);
-
-fn read_request(bytes: &[u8], limits: &Limits, id: &mut Option<Id>) -> Result<Request, Error> {
-    let text = str::from_utf8(bytes)
-        .map_err(|error| Error::malformed("bad_json", format_args!("not UTF-8 text: {error}")))?;
+#[cold]
+fn read_with_care(
+    text: &str,
+    too_deep: Option<Error>,
+    id: &mut Option<Id>,
+) -> Result<Request, Error> {
     let envelope = read_envelope(text);
     if let Ok(Envelope { id: Some(raw), .. }) = envelope {
         *id = Some(serde_json::from_str(raw.get()).map_err(|error| bad_field("id", &error))?);
     }
-    if is_deeper_than(bytes, limits.nesting) {
-        return Err(limits.exceeded(Limit::Nesting, "the request is nested too deeply"));
-    }
+    too_deep.map_or(Ok(()), Err)?;
     let unknown = |problem: &str| {
         let message = format!("{problem}; choose {}", choices(Request::TYPES));
         Error::malformed("unknown_type", message).at("type")
     };
     let name = envelope?.name.ok_or_else(|| unknown("the request has no type"))?;
     let Word(name) = serde_json::from_str(name.get()).map_err(|error| bad_field("type", &error))?;
-    Request::read(&name, text)
-        .unwrap_or_else(|| Err(unknown(&format!("there is no request {}", quoted(&name)))))
+    let mut track = Track::new();
+    match Request::read(Reading { text, name: &name, track: Some(&mut track) }) {
+        Some(Ok((_, request))) => Ok(request),
+        Some(Err(error)) => Err(bad_field(&track.path().to_string(), &error)),
+        None => Err(unknown(&format!("there is no request {}", quoted(&name)))),
+    }
 }
 
 fn read_envelope(text: &str) -> Result<Envelope<'_>, Error> {
@@ -89,14 +110,6 @@ fn is_deeper_than(json: &[u8], most: u64) -> bool {
     false
 }
 
-/// Reads the fields of the object in `text`, other than `type` and `id`.
-pub(crate) fn read_fields<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
-    let mut track = Track::new();
-    let fields = Fields { track: &mut track, request: PhantomData };
-    let result = serde_json::Deserializer::from_str(text).deserialize_map(fields);
-    result.map_err(|error| bad_field(&track.path().to_string(), &error))
-}
-
 fn bad_field(path: &str, error: &serde_json::Error) -> Error {
     let text = error.to_string();
     let problem = text.rsplit_once(" at line ").map_or(&*text, |(problem, _)| problem);
@@ -109,45 +122,4 @@ fn bad_field(path: &str, error: &serde_json::Error) -> Error {
         (_, None) => (path.to_owned(), problem),
     };
     Error::malformed("bad_field", format_args!("{path}: {problem}")).at(path)
-}
-
-struct Fields<'t, T> {
-    track: &'t mut Track,
-    request: PhantomData<T>,
-}
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Fields<'_, T> {
-    type Value = T;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
-        let fields = MapAccessDeserializer::new(WithoutEnvelope(map));
-        T::deserialize(serde_path_to_error::Deserializer::new(fields, self.track))
-    }
-}
-
-struct WithoutEnvelope<A>(A);
-
-impl<'de, A: MapAccess<'de>> MapAccess<'de> for WithoutEnvelope<A> {
-    type Error = A::Error;
-
-    fn next_key_seed<K>(&mut self, seed: K) -> Result<Option<K::Value>, A::Error>
-    where
-        K: DeserializeSeed<'de>,
-    {
-        while let Some(Word(key)) = self.0.next_key()? {
-            if !matches!(&*key, "type" | "id") {
-                return seed.deserialize(StrDeserializer::new(&key)).map(Some);
-            }
-            self.0.next_value::<IgnoredAny>()?;
-        }
-        Ok(None)
-    }
-
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, A::Error> {
-        self.0.next_value_seed(seed)
-    }
 }

@@ -8,6 +8,7 @@ mod board;
 mod catalogue;
 mod decode;
 mod error;
+mod fields;
 mod frame;
 mod limits;
 mod lines;

@@ -145,7 +145,11 @@ impl From<u32> for Number {
 
 impl fmt::Display for Number {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(formatter)
+        // An integer is quicker to print.
+        match whole(self.0) {
+            Some(int) => int.fmt(formatter),
+            None => self.0.fmt(formatter),
+        }
     }
 }
 

@@ -8,8 +8,11 @@ use crate::{
     Text, Turn,
 };
 
-/// A message as one line of compact JSON.
-pub fn encode<M: Message + Serialize>(id: Option<Id>, fields: &M) -> String {
+/// Room for a small frame, so that most replies are written without moving.
+const FIRST_CAPACITY: usize = 4 << 10;
+
+/// A message as one line of compact JSON, in UTF-8.
+pub fn encode<M: Message + Serialize>(id: Option<Id>, fields: &M) -> Vec<u8> {
     #[derive(Serialize)]
     struct Envelope<'a, M> {
         #[serde(rename = "type")]
@@ -19,8 +22,10 @@ pub fn encode<M: Message + Serialize>(id: Option<Id>, fields: &M) -> String {
         fields: &'a M,
     }
 
-    serde_json::to_string(&Envelope { name: M::TYPE, id, fields })
-        .expect("messages have text keys and finite numbers")
+    let mut json = Vec::with_capacity(FIRST_CAPACITY);
+    serde_json::to_writer(&mut json, &Envelope { name: M::TYPE, id, fields })
+        .expect("messages have text keys and finite numbers");
+    json
 }
 
 macro_rules! replies {

@@ -3,8 +3,8 @@
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
-use crate::decode::read_fields;
-use crate::{Effort, Error, Id, Int, MAX_INT, Message, Natural, SessionSpec, View, strict};
+use crate::fields::Reading;
+use crate::{Effort, Id, Int, MAX_INT, Message, Natural, SessionSpec, View, strict};
 
 macro_rules! requests {
     ($($name:literal => $request:ident,)*) => {
@@ -22,9 +22,10 @@ macro_rules! requests {
             /// Every value of `type`.
             pub const TYPES: &[&str] = &[$($name,)*];
 
-            /// This request's value of `type`.
-            pub fn name(&self) -> &'static str {
-                match self { $(Self::$request(_) => $name,)* }
+            /// The place of this request's type in [`Self::TYPES`].
+            pub fn type_index(&self) -> usize {
+                enum Index { $($request,)* }
+                match self { $(Self::$request(_) => Index::$request as usize,)* }
             }
 
             /// A reference to each request's fields, in the order of [`Self::TYPES`].
@@ -32,10 +33,10 @@ macro_rules! requests {
                 vec![$(generator.subschema_for::<$request>(),)*]
             }
 
-            /// Reads `text` as the request called `name`, if there is one.
-            pub(crate) fn read(name: &str, text: &str) -> Option<Result<Self, Error>> {
-                match name {
-                    $($name => Some(read_fields(text).map(Self::$request)),)*
+            /// Reads a request and its id, if there is a request of the reading's type.
+            pub(crate) fn read(reading: Reading) -> Option<serde_json::Result<(Option<Id>, Self)>> {
+                match reading.name {
+                    $($name => Some(reading.read().map(|(id, read)| (id, Self::$request(read)))),)*
                     _ => None,
                 }
             }

@@ -15,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::Host;
 use crate::engine::endpoint::{Answer, Endpoint, Job, Response};
+use crate::metrics::RequestTally;
 use crate::pool::{self, Share};
 use crate::protocol::reply::{Cancelled, Pong};
 use crate::protocol::{Error, Id, Lines, Received, Request, decode};
@@ -57,6 +58,7 @@ pub struct Driver {
     queued_bytes: usize,
     active: Option<Active>,
     winding_up: bool,
+    tally: RequestTally,
 }
 
 impl Driver {
@@ -71,6 +73,7 @@ impl Driver {
             queued_bytes: 0,
             active: None,
             winding_up: false,
+            tally: RequestTally::default(),
         }
     }
 
@@ -100,8 +103,10 @@ impl Driver {
         self.active.iter().for_each(|active| active.cancel.cancel());
     }
 
-    /// Counts the queues, and the `unsent` bytes of a reply, towards the memory limits.
+    /// Brings the metrics up to date, and counts the queues and the `unsent` bytes of replies
+    /// towards the memory limits.
     pub(crate) fn account_for(&mut self, unsent: usize) {
+        self.host.metrics.post(&mut self.tally);
         let unread = self.unread.as_ref().map_or(0, Lines::size);
         self.endpoint.set_queued_bytes(self.queued_bytes + unread + unsent);
     }
@@ -121,7 +126,7 @@ impl Driver {
         };
         let received = unhurried(text.len(), || decode(text, &self.host.limits));
         if let Ok(request) = &received.request {
-            self.host.metrics.count_request(request);
+            self.tally.count(request);
         }
         Some((received, text.len()))
     }

@@ -12,10 +12,10 @@ use axum::routing::get;
 use axum::{Extension, Router};
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
-use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower_http::trace::TraceLayer;
+use tungstenite::handshake::server::create_response_with_body;
 
 use crate::admission::Ticket;
 use crate::protocol::VERSION;

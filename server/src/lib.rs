@@ -34,7 +34,7 @@ use crate::protocol::Limits;
 /// What all of a process's connections share.
 pub struct Host {
     registry: Registry,
-    limits: Arc<Limits>,
+    limits: Limits,
     memory: SharedMemory,
     pool: Pool,
     metrics: Metrics,
@@ -46,7 +46,7 @@ impl Host {
         Arc::new(Self {
             registry,
             pool: Pool::new(cores, &limits),
-            limits: Arc::new(limits),
+            limits,
             memory: SharedMemory::default(),
             metrics: Metrics::new(),
         })

@@ -17,10 +17,20 @@ pub(crate) struct Metrics {
     connections: Gauge,
     jobs: Gauge,
     memory: Gauge,
-    /// In the order of `Request::TYPES`, so that counting takes no lock.
+    /// In the order of `Request::TYPES`.
     requests: Vec<Counter>,
     errors: Labelled<String>,
     pub job_seconds: Counter<f64, AtomicU64>,
+}
+
+/// One connection's requests by type. Cores would fight over a shared counter for each request.
+#[derive(Default)]
+pub(crate) struct RequestTally([u32; Request::TYPES.len()]);
+
+impl RequestTally {
+    pub fn count(&mut self, request: &Request) {
+        self.0[request.type_index()] += 1;
+    }
 }
 
 /// Counts as one in a gauge for as long as it lives.
@@ -68,10 +78,12 @@ impl Metrics {
         Counted(&self.jobs)
     }
 
-    pub fn count_request(&self, request: &Request) {
-        if let Some(place) = Request::TYPES.iter().position(|&name| name == request.name()) {
-            self.requests[place].inc();
-        }
+    /// Adds a connection's tally to the totals, and clears it.
+    pub fn post(&self, tally: &mut RequestTally) {
+        let counts = self.requests.iter().zip(std::mem::take(&mut tally.0));
+        counts
+            .filter(|&(_, count)| count > 0)
+            .for_each(|(total, count)| _ = total.inc_by(count.into()));
     }
 
     pub fn count_error(&self, code: ErrorCode) {

@@ -5,10 +5,11 @@ use std::io;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
+use bytes::Bytes;
 use futures_util::stream::{self, BoxStream};
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, BufReader, Stdout};
-use tokio_util::codec::{FramedWrite, LinesCodec, LinesCodecError};
+use tokio_util::codec::{BytesCodec, FramedWrite};
 
 use crate::protocol::Limits;
 use crate::transport::{Conversation, Input, Transport, too_large};
@@ -22,7 +23,7 @@ pub async fn serve_stdio(host: Arc<Host>) -> io::Result<()> {
     let input = stream::unfold(reader, |(mut reader, limits)| async {
         Some((read_line(&mut reader, &limits).await, (reader, limits)))
     });
-    let output = FramedWrite::with_capacity(tokio::io::stdout(), LinesCodec::new(), BUFFER_BYTES);
+    let output = FramedWrite::with_capacity(tokio::io::stdout(), BytesCodec::new(), BUFFER_BYTES);
     let mut conversation =
         Conversation::new(Stdio { input: input.boxed(), output }, Driver::new(host));
     poll_fn(|context| conversation.poll(context)).await
@@ -48,14 +49,7 @@ async fn read_line(reader: &mut (impl AsyncBufRead + Unpin), limits: &Limits) ->
 
 struct Stdio {
     input: BoxStream<'static, io::Result<Input>>,
-    output: FramedWrite<Stdout, LinesCodec>,
-}
-
-fn io_error(error: LinesCodecError) -> io::Error {
-    match error {
-        LinesCodecError::Io(error) => error,
-        other => io::Error::other(other),
-    }
+    output: FramedWrite<Stdout, BytesCodec>,
 }
 
 impl Transport for Stdio {
@@ -66,15 +60,17 @@ impl Transport for Stdio {
     }
 
     fn poll_ready(&mut self, context: &mut Context) -> Poll<io::Result<()>> {
-        SinkExt::<String>::poll_ready_unpin(&mut self.output, context).map_err(io_error)
+        SinkExt::<Bytes>::poll_ready_unpin(&mut self.output, context)
     }
 
-    fn send(&mut self, reply: String) -> io::Result<()> {
-        self.output.start_send_unpin(reply).map_err(io_error)
+    fn send(&mut self, reply: &[u8]) {
+        let buffer = self.output.write_buffer_mut();
+        buffer.extend_from_slice(reply);
+        buffer.extend_from_slice(b"\n");
     }
 
     fn poll_flush(&mut self, context: &mut Context) -> Poll<io::Result<()>> {
-        SinkExt::<String>::poll_flush_unpin(&mut self.output, context).map_err(io_error)
+        SinkExt::<Bytes>::poll_flush_unpin(&mut self.output, context)
     }
 
     fn unsent_bytes(&self) -> usize {

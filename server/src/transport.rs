@@ -10,6 +10,7 @@ use crate::protocol::{Error, Limit, Limits};
 
 /// How long one connection may keep a runtime thread before others get a turn.
 const TURN: Duration = Duration::from_micros(500);
+const STEPS_PER_CLOCK_READ: u32 = 8;
 
 /// Something that a client sent.
 pub(crate) enum Input {
@@ -36,11 +37,11 @@ pub(crate) trait Transport {
     fn poll_ready(&mut self, context: &mut Context) -> Poll<Result<(), Self::Stop>>;
 
     /// Buffers a reply.
-    fn send(&mut self, reply: String) -> Result<(), Self::Stop>;
+    fn send(&mut self, reply: &[u8]);
 
     fn poll_flush(&mut self, context: &mut Context) -> Poll<Result<(), Self::Stop>>;
 
-    /// The bytes of a reply that are held back until the client reads on.
+    /// The bytes of replies that are held until the client reads on.
     fn unsent_bytes(&self) -> usize;
 }
 
@@ -66,9 +67,10 @@ impl<T: Transport> Conversation<T> {
     ///
     /// A flush costs far more than the bytes do, so there is one for all the replies that are ready.
     pub fn poll(&mut self, context: &mut Context) -> Poll<Result<(), T::Stop>> {
-        let started = Instant::now();
+        let (started, mut steps) = (Instant::now(), 0);
         let answered_all = loop {
-            if started.elapsed() > TURN {
+            steps += 1;
+            if steps % STEPS_PER_CLOCK_READ == 0 && started.elapsed() > TURN {
                 context.waker().wake_by_ref();
                 break false;
             }
@@ -78,7 +80,7 @@ impl<T: Transport> Conversation<T> {
             };
             let is_idle = reply.is_ready();
             if let Poll::Ready(Some(reply)) = reply {
-                self.transport.send(reply.text)?;
+                self.transport.send(&reply.json);
             } else if !self.driver.read_ahead() && !self.take_input(context)? {
                 break is_idle;
             }

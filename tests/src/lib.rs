@@ -9,7 +9,7 @@ use std::process::{Child, ChildStderr, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-pub use tokio_tungstenite::tungstenite;
+pub use tungstenite;
 use tungstenite::{Message, WebSocket};
 
 /// How long anything may take before it counts as hung. It is no speed target.
@@ -40,7 +40,7 @@ pub struct Server {
     pub address: String,
     metrics_address: Option<String>,
     /// Kept open, so that the server can go on logging.
-    log: BufReader<ChildStderr>,
+    pub log: Option<BufReader<ChildStderr>>,
 }
 
 impl Server {
@@ -48,7 +48,7 @@ impl Server {
     pub fn start(arguments: &[&str]) -> Self {
         let ports = ["serve", "--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0"];
         let mut server = Self::run(Command::new(binary()).args(ports).args(arguments));
-        server.metrics_address = Some(address_in(&mut server.log));
+        server.metrics_address = server.log.as_mut().map(address_in);
         server
     }
 
@@ -56,7 +56,7 @@ impl Server {
     pub fn run(command: &mut Command) -> Self {
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let address = address_in(&mut BufReader::new(process.stdout.take().unwrap()));
-        let log = BufReader::new(process.stderr.take().unwrap());
+        let log = process.stderr.take().map(BufReader::new);
         Self { process, address, metrics_address: None, log }
     }
 

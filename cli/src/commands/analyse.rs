@@ -33,7 +33,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let index = session.index();
     if args.json {
         let reply = Analysed { slot: Natural::default(), index, analysis, stopped: None };
-        return Ok(writeln!(io::stdout(), "{}", encode(None, &reply))?);
+        return Ok(writeln!(io::stdout(), "{}", str::from_utf8(&encode(None, &reply))?)?);
     }
     let (frame, out) = (session.frame(index, &mut Worker::patient())?, &mut anstream::stdout());
     writeln!(out, "{}\n", terminal::board(&frame.board, &session.info()).join("\n"))?;

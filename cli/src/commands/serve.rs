@@ -48,6 +48,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         .with_max_level(args.log)
         .with_writer(io::stderr)
         .with_ansi(colour)
+        // Reporting that standard error is closed would panic.
+        .log_internal_errors(false)
         .init();
     let cores = args.threads.map_or_else(std::thread::available_parallelism, Ok)?;
     let host = Host::new(REGISTRY, args.limits.0.clone(), cores);

@@ -41,13 +41,13 @@ enum Reached {
 
 /// The rest of a request.
 pub struct Job {
-    work: SessionWork,
+    pub(super) work: SessionWork,
     reached: Option<Reached>,
 }
 
 impl Job {
-    pub(super) fn new(work: SessionWork) -> Self {
-        Self { work, reached: None }
+    pub(super) fn new(work: SessionWork) -> Box<Self> {
+        Box::new(Self { work, reached: None })
     }
 
     pub fn urgency(&self) -> Urgency {
@@ -92,10 +92,6 @@ impl Job {
             Reached::Limit(limit) => limits.exceeded(limit, "the request needs too much"),
         };
         Some(self.work.fail(&error))
-    }
-
-    pub(super) fn into_work(self) -> SessionWork {
-        self.work
     }
 }
 

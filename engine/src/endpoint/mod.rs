@@ -37,8 +37,8 @@ use crate::worker::Worker;
 /// A reply, ready to send.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Response {
-    /// One line of JSON.
-    pub text: String,
+    /// One line of JSON, in UTF-8.
+    pub json: Vec<u8>,
     /// Set if it is an error.
     pub error: Option<ErrorCode>,
     /// Whether more replies to the same request follow.
@@ -47,7 +47,7 @@ pub struct Response {
 
 impl Response {
     pub fn new(id: Option<Id>, reply: &(impl Message + Serialize)) -> Self {
-        Self { text: encode(id, reply), error: None, partial: false }
+        Self { json: encode(id, reply), error: None, partial: false }
     }
 
     pub fn error(id: Option<Id>, error: &Error) -> Self {
@@ -80,8 +80,8 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    pub fn new(registry: Registry, limits: Arc<Limits>, memory: SharedMemory) -> Self {
-        let memory = Account::new(memory);
+    pub fn new(registry: Registry, limits: Limits, memory: SharedMemory) -> Self {
+        let (limits, memory) = (Arc::new(limits), Account::new(memory));
         Self { registry, limits, view: View::default(), slots: BTreeMap::new(), memory }
     }
 
@@ -111,11 +111,11 @@ impl Endpoint {
             }
             Request::Step(step) => {
                 let told = self.index(step.slot);
-                (step.slot, Action::Play(Box::new(Play::step(&step, self.view, told))))
+                (step.slot, Action::Play(Play::step(&step, self.view, told)))
             }
             Request::Submit(submit) => {
                 let told = self.index(submit.slot);
-                (submit.slot, Action::Play(Box::new(Play::submit(submit, self.view, told))))
+                (submit.slot, Action::Play(Play::submit(submit, self.view, told)))
             }
             Request::Select(select) => {
                 let piece = Point::new(select.cell.row.count(), select.cell.column.count());
@@ -137,7 +137,7 @@ impl Endpoint {
             Job::new(SessionWork { address, view: self.view, held, charged, room, action });
         // An interruption only means that the rest belongs on a worker with more time.
         _ = job.run(&mut Worker::hasty());
-        Ok(self.settle(job))
+        Ok(self.collect(job))
     }
 
     fn greet(&mut self, hello: &Hello) -> Result<Welcome, Error> {
@@ -175,20 +175,16 @@ impl Endpoint {
     }
 
     /// Takes back a job that has run.
-    pub fn collect(&mut self, job: Box<Job>) -> Answer {
-        self.settle(*job)
-    }
-
-    fn settle(&mut self, mut job: Job) -> Answer {
+    pub fn collect(&mut self, mut job: Box<Job>) -> Answer {
         let reply = job.take_reply(&self.limits);
         if reply.as_ref().is_none_or(|reply| reply.partial) {
-            return Answer { reply, job: Some(Box::new(job)) };
+            return Answer { reply, job: Some(job) };
         }
-        let SessionWork { address: Address { slot, .. }, held, charged, .. } = job.into_work();
-        self.memory.replace(charged, held.as_ref().map_or(0, Slot::bytes));
-        match held {
-            Some(held) => self.slots.insert(slot, Some(held)),
-            None => self.slots.remove(&slot),
+        let SessionWork { address: Address { slot, .. }, held, charged, .. } = &mut job.work;
+        self.memory.replace(*charged, held.as_ref().map_or(0, Slot::bytes));
+        match held.take() {
+            Some(held) => self.slots.insert(*slot, Some(held)),
+            None => self.slots.remove(slot),
         };
         Answer { reply, job: None }
     }

@@ -17,7 +17,7 @@ use crate::worker::Worker;
 
 pub(super) enum Action {
     Open { registry: Registry, limits: Arc<Limits>, spec: Box<SessionSpec> },
-    Play(Box<Play>),
+    Play(Play),
     Select(Point),
     Analyse { inquiry: Inquiry, best: Option<Box<Analysis>> },
     Undo(usize),

@@ -92,7 +92,7 @@ impl<G: Game> Seated<G> {
     pub fn awaited_person(&self) -> Result<usize, Error> {
         let seat = self.mover()?;
         let Seat::Agent(agent) = self.setup.seats[seat] else { return Ok(seat) };
-        let player = self.game().players()[seat];
+        let (player, agent) = (self.game().players()[seat], agent.name());
         let message = format!("{player} is to move, and is played by {agent}; send step");
         Err(Error::session("not_your_turn", message))
     }

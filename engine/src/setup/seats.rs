@@ -21,7 +21,7 @@ impl Seat {
     pub fn name(self) -> Text {
         match self {
             Self::Person { .. } => PERSON.into(),
-            Self::Agent(agent) => agent.to_string().into(),
+            Self::Agent(agent) => agent.name(),
         }
     }
 

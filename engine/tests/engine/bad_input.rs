@@ -13,6 +13,8 @@ fn each_fault_is_named_and_the_session_stays() {
     let long_key = format!(r#"{{"type":"ping","id":7,"{}":1}}"#, "k".repeat(100_000));
     let long_move = format!(r#"{{"type":"submit","id":7,"move":"{}"}}"#, "é".repeat(100_000));
     let cases: &[(&str, &str, &str)] = &[
+        (r#"{"type":"ping","type":"step"}"#, "message bad_json", "duplicate field `type`"),
+        (r#"{"id":7,"salt":{"type":"ping"}}"#, "message unknown_type type", "no type"),
         ("nonsense", "message bad_json", "one JSON object"),
         (r#"{"type":"step""#, "message bad_json", "EOF"),
         (r#"["step",7]"#, "message bad_json", "expected an object"),

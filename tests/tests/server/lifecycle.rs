@@ -4,6 +4,7 @@ use std::io::{Read, Write};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use grounded_decision_tests::tungstenite::Message;
 use grounded_decision_tests::{Server, eventually};
 use serde_json::json;
 
@@ -14,6 +15,8 @@ fn a_signal_answers_work_in_hand_and_closes_with_1001() {
         let (mut idle, mut busy, _unfinished) = (server.connect(), server.connect(), server.tcp());
         busy.start_endless_analysis();
         eventually(|| server.metric("grounded_jobs") == 1.0);
+        // Nobody reads its log any more, which must not keep it from stopping.
+        server.log = None;
         let kill = format!("kill {signal} {}", server.process.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         assert_eq!(busy.receive()["stopped"], "cancelled");
@@ -23,11 +26,13 @@ fn a_signal_answers_work_in_hand_and_closes_with_1001() {
 }
 
 #[test]
-fn a_clients_close_is_echoed() {
+fn a_clients_ping_and_close_are_each_echoed_once() {
     let server = Server::start(&[]);
     let mut client = server.connect();
+    client.0.send(Message::Ping("anyone?".into())).unwrap();
+    assert_eq!(client.0.read().unwrap(), Message::Pong("anyone?".into()));
     client.0.close(None).unwrap();
-    assert!(client.read().is_close());
+    assert!(client.0.read().unwrap().is_close());
 }
 
 #[test]

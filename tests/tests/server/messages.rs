@@ -55,7 +55,7 @@ fn pipelined_requests_are_answered_in_order_whether_or_not_they_search() {
 }
 
 #[test]
-fn a_reply_longer_than_a_fragment_arrives_whole() {
+fn a_reply_longer_than_a_burst_arrives_whole() {
     let server = Server::start(&[]);
     let mut client = server.connect();
     client.open(json!({ "game": "connect4", "size": "9x9", "agents": ["grounded:3"] }));

@@ -47,7 +47,8 @@ impl<G: Grid> Notation for Connect4<G> {
     }
 
     fn position(&self, view: &Self::View) -> String {
-        view.history().iter().map(|column| char::from(b'0' + column.number())).collect()
+        let digits = view.history().iter().map(|column| b'0' + column.number());
+        String::from_utf8(digits.collect()).expect("digits are text")
     }
 
     fn parse_position(&self, text: &str) -> Result<Self::State, String> {

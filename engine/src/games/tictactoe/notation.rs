@@ -1,6 +1,6 @@
 //! Cells `1` to `9` by rows, and positions such as `X.O/.X./...`.
 
-use super::rules::{ALL_CELLS, PLAYERS, has_line, members};
+use super::rules::{PLAYERS, has_line, members};
 use super::{Cell, Position, TicTacToe};
 use crate::game::Notation;
 use crate::protocol::Text;
@@ -40,14 +40,13 @@ impl Notation for TicTacToe {
     }
 
     fn position(&self, view: &Position) -> String {
-        let mut text = String::with_capacity(11);
-        for &cell in members(ALL_CELLS) {
-            if matches!(cell.index(), 3 | 6) {
-                text.push('/');
+        let mut text = *b".../.../...";
+        for (seat, mark) in [b'X', b'O'].into_iter().enumerate() {
+            for cell in members(view.marks(seat)) {
+                text[cell.index() + cell.index() / 3] = mark;
             }
-            text.push_str(view.owner(cell).map_or(".", |seat| PLAYERS[seat]));
         }
-        text
+        String::from_utf8(text.into()).expect("marks are text")
     }
 
     fn parse_position(&self, text: &str) -> Result<Position, String> {

@@ -6,7 +6,7 @@ use crate::game::{Ending, Next, NoChance, Rules};
 use crate::rng::Rng;
 
 pub(super) const PLAYERS: [&str; 2] = ["X", "O"];
-pub(super) const ALL_CELLS: u16 = 0o777;
+const ALL_CELLS: u16 = 0o777;
 
 pub(super) const LINES: [(u16, &str); 8] = [
     (0o007, "the top row"),

@@ -4,7 +4,7 @@ mod dash;
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use grounded_decision_engine::endpoint::{Answer, Endpoint, Job, SharedMemory};
 use grounded_decision_engine::game::GameDef;
@@ -29,7 +29,7 @@ pub fn validator(definition: &str) -> Validator {
 /// Checks every reply against the schema.
 pub struct Client {
     pub endpoint: Endpoint,
-    limits: Arc<Limits>,
+    limits: Limits,
     /// Every reply so far, as it was sent.
     pub transcript: Vec<String>,
     /// How jobs are run.
@@ -42,7 +42,6 @@ impl Client {
     }
 
     pub fn with(limits: Limits, memory: SharedMemory) -> Self {
-        let limits = Arc::new(limits);
         Self {
             endpoint: Endpoint::new(&GAMES, limits.clone(), memory),
             limits,
@@ -67,7 +66,8 @@ impl Client {
             }
         };
         loop {
-            self.transcript.extend(answer.reply.map(|reply| reply.text));
+            self.transcript
+                .extend(answer.reply.map(|reply| String::from_utf8(reply.json).unwrap()));
             let Some(mut job) = answer.job else { break };
             (self.runner)(&mut job);
             answer = self.endpoint.collect(job);
@@ -121,6 +121,6 @@ pub fn data(name: &str) -> Option<String> {
     let beside = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../shared/data");
     let path = std::env::var_os("GROUNDED_TEST_DATA").map_or_else(beside, PathBuf::from).join(name);
     // Written directly, since the test runner hides what a passing test prints.
-    let skip = |error: &_| writeln!(std::io::stderr(), "SKIPPED a check: {name}: {error}").unwrap();
+    let skip = |error: &_| _ = writeln!(std::io::stderr(), "SKIPPED a check: {name}: {error}");
     std::fs::read_to_string(path).inspect_err(skip).ok()
 }

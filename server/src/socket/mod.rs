@@ -1,34 +1,36 @@
 //! One WebSocket connection, from its upgrade to its close.
 
+mod pulse;
+mod wire;
+
 use std::future::poll_fn;
+use std::io::ErrorKind;
 use std::mem;
-use std::pin::{Pin, pin};
+use std::pin::pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use bytes::Bytes;
-use futures_util::{SinkExt, StreamExt};
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
-use tokio::time::{Instant, Sleep, sleep_until, timeout};
-use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
-use tokio_tungstenite::tungstenite::protocol::frame::{CloseFrame, Frame};
-use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
-use tokio_tungstenite::tungstenite::{self, Message};
+use tokio::time::{sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
+use tungstenite::protocol::frame::CloseFrame;
+use tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::protocol::{Role, WebSocketConfig};
+use tungstenite::{Message, WebSocket};
 
+use self::pulse::{Due, Pulse};
+use self::wire::Wire;
 use crate::protocol::Error;
 use crate::transport::{Conversation, Input, Transport, too_large};
 use crate::{Driver, Host};
 
 /// Every connection keeps a read buffer, and the library's default is 128 KiB.
 const READ_BUFFER_BYTES: usize = 4 << 10;
-/// Longer replies go out in fragments of this size, since the write buffer never shrinks.
-const FRAGMENT_BYTES: usize = 128 << 10;
-/// The pongs that may wait for a client that is not reading.
-const MOST_UNSENT_PONGS: usize = 256;
+/// A client that pings and never reads is no longer read once this many pongs wait for it.
+const MOST_UNSENT_CONTROLS: usize = 256;
 /// How long a closing connection is given to take its last replies.
 pub(crate) const CLOSING_TIME: Duration = Duration::from_secs(2);
 
@@ -68,13 +70,11 @@ pub(crate) async fn serve(
     let most = Some(usize::try_from(host.limits.request_bytes).unwrap_or(usize::MAX));
     let config = WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER_BYTES)
-        .write_buffer_size(FRAGMENT_BYTES)
         .max_message_size(most)
         .max_frame_size(most);
     let stream =
-        WebSocketStream::from_partially_read(stream, read_already, Role::Server, Some(config))
-            .await;
-    let socket = Socket { stream, unsent: Bytes::new(), unsent_pongs: 0, heard: false };
+        WebSocket::from_partially_read(Wire::new(stream), read_already, Role::Server, Some(config));
+    let socket = Socket { stream, unsent_controls: 0, heard: false };
     let mut conversation = Conversation::new(socket, Driver::new(host.clone()));
     let _counted = host.metrics.connection();
 
@@ -93,12 +93,20 @@ async fn converse(
     shutdown: &CancellationToken,
 ) -> Stop {
     let mut pulse = Pulse::new(Duration::from_secs(host.limits.silence_seconds));
-    let mut timer = pin!(sleep_until(pulse.next_ping));
+    let mut timer = pin!(sleep_until(pulse.deadline()));
     let talk = poll_fn(|context| {
-        pulse.poll(conversation, timer.as_mut(), context)?;
+        // Time in which we were not listening is not the client's silence.
+        if !conversation.driver.wants_message() {
+            pulse.note_heard();
+        }
+        match pulse.poll(timer.as_mut(), context) {
+            Due::Nothing => {}
+            Due::Ping => conversation.transport.send_control(Message::Ping(Bytes::new())),
+            Due::Close => return Poll::Ready(Err(Stop::Silent)),
+        }
         let talked = conversation.poll(context);
         if mem::take(&mut conversation.transport.heard) {
-            pulse.last_heard = Instant::now();
+            pulse.note_heard();
         }
         talked
     });
@@ -129,78 +137,32 @@ async fn close(
         error.into_iter().for_each(|error| conversation.driver.refuse(error));
         poll_fn(|context| conversation.poll(context)).await?;
     }
-    let Conversation { transport: Socket { mut stream, .. }, driver, .. } = conversation;
+    let Conversation { transport: mut socket, driver, .. } = conversation;
     drop(driver);
-    // After the client's own close frame ours is refused, and the flush sends the library's echo.
-    _ = stream.feed(Message::Close(Some(CloseFrame { code, reason: reason.into() }))).await;
-    stream.flush().await?;
+    socket.send_control(Message::Close(Some(CloseFrame { code, reason: reason.into() })));
+    poll_fn(|context| socket.poll_flush(context)).await?;
 
     // Closing with input unread would reset the connection, and might lose what was just sent.
-    let stream = stream.get_mut();
+    let stream = &mut socket.stream.get_mut().tcp;
     _ = stream.shutdown().await;
     _ = tokio::io::copy(stream, &mut tokio::io::sink()).await;
     Ok(())
 }
 
-/// Pings a client, and notices when it has fallen silent.
-struct Pulse {
-    silence: Duration,
-    last_heard: Instant,
-    next_ping: Instant,
-}
-
-impl Pulse {
-    fn new(silence: Duration) -> Self {
-        let now = Instant::now();
-        Self { silence, last_heard: now, next_ping: now + silence / 3 }
-    }
-
-    fn poll(
-        &mut self,
-        conversation: &mut Conversation<Socket>,
-        mut timer: Pin<&mut Sleep>,
-        context: &mut Context,
-    ) -> Result<(), Stop> {
-        // Time in which we were not listening is not the client's silence.
-        if !conversation.driver.wants_message() {
-            self.last_heard = Instant::now();
-        }
-        while timer.as_mut().poll(context).is_ready() {
-            let now = Instant::now();
-            if now >= self.last_heard + self.silence {
-                return Err(Stop::Silent);
-            }
-            if now >= self.next_ping {
-                self.next_ping = now + self.silence / 3;
-                let stream = &mut conversation.transport.stream;
-                if stream.poll_ready_unpin(context)?.is_ready() {
-                    stream.start_send_unpin(Message::Ping(Bytes::new()))?;
-                }
-            }
-            timer.as_mut().reset(self.next_ping.min(self.last_heard + self.silence));
-        }
-        Ok(())
-    }
-}
-
 struct Socket {
-    stream: WebSocketStream<TcpStream>,
-    /// The rest of a reply that is going out in fragments.
-    unsent: Bytes,
-    unsent_pongs: usize,
+    stream: WebSocket<Wire>,
+    /// The control frames that wait for a client that is not reading.
+    unsent_controls: usize,
     heard: bool,
 }
 
 impl Socket {
-    fn send_fragment(&mut self, kind: Data) -> Result<(), Stop> {
-        let is_last = self.unsent.len() <= FRAGMENT_BYTES;
-        let fragment = if is_last {
-            mem::take(&mut self.unsent)
-        } else {
-            self.unsent.split_to(FRAGMENT_BYTES)
-        };
-        let frame = Frame::message(fragment, OpCode::Data(kind), is_last);
-        Ok(self.stream.start_send_unpin(Message::Frame(frame))?)
+    /// Never waits, since the wire takes all that it is given.
+    fn send_control(&mut self, frame: Message) {
+        // After the client's close frame ours is refused, and the flush adds the library's echo.
+        _ = self.stream.write(frame);
+        _ = self.stream.flush();
+        self.unsent_controls += 1;
     }
 }
 
@@ -208,45 +170,45 @@ impl Transport for Socket {
     type Stop = Stop;
 
     fn poll_receive(&mut self, context: &mut Context) -> Poll<Result<Input, Stop>> {
-        if self.unsent_pongs >= MOST_UNSENT_PONGS {
+        if self.unsent_controls >= MOST_UNSENT_CONTROLS {
             ready!(self.poll_flush(context))?;
         }
-        let message = ready!(self.stream.poll_next_unpin(context)).ok_or(Stop::Gone)??;
+        self.stream.get_mut().reader.clone_from(context.waker());
+        let message = match self.stream.read() {
+            Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => {
+                return Poll::Pending;
+            }
+            read => read?,
+        };
         self.heard = true;
         Poll::Ready(match message {
             Message::Text(text) => Ok(Input::Message(text.into())),
             Message::Binary(bytes) => Ok(Input::Message(bytes)),
             Message::Close(_) => Err(Stop::Gone),
-            control => {
-                self.unsent_pongs += usize::from(control.is_ping());
+            Message::Ping(payload) => {
+                // This replaces the pong that the library would send only on the next read.
+                self.send_control(Message::Pong(payload));
                 Ok(Input::Nothing)
             }
+            Message::Pong(_) | Message::Frame(_) => Ok(Input::Nothing),
         })
     }
 
     fn poll_ready(&mut self, context: &mut Context) -> Poll<Result<(), Stop>> {
-        loop {
-            ready!(self.stream.poll_ready_unpin(context))?;
-            if self.unsent.is_empty() {
-                return Poll::Ready(Ok(()));
-            }
-            self.send_fragment(Data::Continue)?;
-        }
+        if self.stream.get_ref().is_full() { self.poll_flush(context) } else { Poll::Ready(Ok(())) }
     }
 
-    fn send(&mut self, reply: String) -> Result<(), Stop> {
-        self.unsent = reply.into();
-        self.send_fragment(Data::Text)
+    fn send(&mut self, reply: &[u8]) {
+        self.stream.get_mut().push_text(reply);
     }
 
     fn poll_flush(&mut self, context: &mut Context) -> Poll<Result<(), Stop>> {
-        ready!(self.poll_ready(context))?;
-        ready!(self.stream.poll_flush_unpin(context))?;
-        self.unsent_pongs = 0;
+        ready!(self.stream.get_mut().poll_drain(context)).map_err(|_| Stop::Gone)?;
+        self.unsent_controls = 0;
         Poll::Ready(Ok(()))
     }
 
     fn unsent_bytes(&self) -> usize {
-        self.unsent.len()
+        self.stream.get_ref().held_bytes()
     }
 }

@@ -83,7 +83,9 @@ def solver() -> None:
                 continue
             times = []
             for moves, score in map(str.split, path.read_text().splitlines()[lines]):
-                scores, seconds = zip(solve_ours(server, moves), solve_peer(peer, moves), strict=True)
+                scores, seconds = zip(
+                    solve_ours(server, moves), solve_peer(peer, moves), strict=True
+                )
                 assert scores == (int(score), int(score)), f"{moves}: {scores}, not {score}"
                 times.append(seconds)
             ours, theirs = (1e3 * statistics.mean(side) for side in zip(*times, strict=True))
@@ -93,7 +95,9 @@ def solver() -> None:
 
 def peer_bots(game: pyspiel.Game, seed: int) -> tuple[float, float]:
     """Moves a second and moves a game, for random bots in OpenSpiel's own C++ match loop."""
-    bots = [pyspiel.make_uniform_random_bot(seat, seed + seat) for seat in range(game.num_players())]
+    bots = [
+        pyspiel.make_uniform_random_bot(seat, seed + seat) for seat in range(game.num_players())
+    ]
     games, moves, spent = 0, 0, 0.0
     while spent < PEER_SECONDS:
         states = [game.new_initial_state() for _ in range(20)]

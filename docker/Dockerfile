@@ -11,7 +11,7 @@ FROM debian:bookworm-slim
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends curl \
     && rm -rf /var/lib/apt/lists/* \
-    && useradd --system --uid 10001 --no-create-home grounded
+    && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin grounded
 COPY --from=build /out/bin/grounded-decision /usr/local/bin/
 USER 10001
 ENV GROUNDED_LISTEN=0.0.0.0:8787

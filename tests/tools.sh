@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs the scripts' tools under the build folder. Sourced from the project's root.
+# Installs the scripts' tools when their pins change. Sourced from the project's root.
 
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 
@@ -11,4 +11,13 @@ install_python_tools() {
     cp tests/requirements.txt "$tools/requirements.txt"
   fi
   export PATH="$tools/bin:$PATH"
+}
+
+# Node finds a script's imports only in a node_modules above it, so these stay in the root.
+install_node_tools() {
+  if ! cmp --silent package-lock.json node_modules/.installed-lock.json; then
+    npm ci --ignore-scripts --no-audit --no-fund --loglevel error
+    cp package-lock.json node_modules/.installed-lock.json
+  fi
+  export PATH="$PWD/node_modules/.bin:$PATH"
 }

@@ -28,6 +28,7 @@ pub(crate) struct Pool {
     /// Live jobs have their own places, which long analyses cannot fill.
     live: Semaphore,
     background: Semaphore,
+    places: usize,
 }
 
 impl Pool {
@@ -39,7 +40,12 @@ impl Pool {
             turns: Turns::new(cores.get()),
             live: Semaphore::new(places),
             background: Semaphore::new(places),
+            places,
         }
+    }
+
+    fn has_live_jobs(&self) -> bool {
+        self.live.available_permits() < self.places
     }
 }
 
@@ -69,7 +75,8 @@ pub(crate) async fn run(
 }
 
 fn work(host: &Host, share: &Share, job: &mut Job, cancel: &CancellationToken) {
-    let Ok(turn) = host.pool.turns.take(share, job.urgency(), cancel) else { return };
+    let urgency = job.urgency();
+    let Ok(turn) = host.pool.turns.take(share, urgency, cancel) else { return };
     let limit = job.time_limit();
     let allowed = limit.map_or(Duration::MAX, |limit| Duration::from_secs(host.limits.get(limit)));
     let (used, since) = (Cell::new(Duration::ZERO), Cell::new(Instant::now()));
@@ -80,6 +87,11 @@ fn work(host: &Host, share: &Share, job: &mut Job, cancel: &CancellationToken) {
     };
     let checkpoint = || {
         charge();
+        // A live job wakes several threads on its way, and the system may queue any of them behind
+        // this one for a whole time slice.
+        if urgency == Urgency::Background && host.pool.has_live_jobs() {
+            std::thread::yield_now();
+        }
         let stop = cancel.is_cancelled() || used.get() > allowed;
         let resumed = if stop { Err(Interrupted) } else { turn.give_way() };
         since.set(Instant::now());

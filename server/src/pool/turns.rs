@@ -17,10 +17,19 @@ use tokio_util::sync::CancellationToken;
 use crate::engine::endpoint::Urgency;
 use crate::engine::worker::Interrupted;
 
-/// How many times faster a background job's clock runs.
-const BACKGROUND_COST: u64 = 8;
-/// How far behind a clock may fall, in microseconds: what an idle connection can save up.
-const MOST_CREDIT: u64 = 100_000;
+/// How a job's clock runs. Times here are virtual microseconds.
+#[derive(Clone, Copy)]
+struct Tariff {
+    /// For one real microsecond.
+    cost: u64,
+    /// How far behind the most advanced clock it may fall: what an idle connection can save up.
+    credit: u64,
+}
+
+/// Its credit puts a rested player more than a slice behind any background job.
+const LIVE: Tariff = Tariff { cost: 1, credit: 200_000 };
+const BACKGROUND: Tariff = Tariff { cost: 8, credit: 100_000 };
+
 /// How far ahead of a waiting job a running one may get. It outlasts a move at the default level.
 const SLICE: u64 = 32_000;
 /// How often a waiting job looks whether it has been cancelled.
@@ -49,7 +58,7 @@ impl Turns {
     pub fn new(cores: usize) -> Self {
         Self {
             queue: Mutex::new(Queue { free_cores: cores, waiting: BTreeMap::new(), arrivals: 0 }),
-            latest: AtomicU64::new(MOST_CREDIT),
+            latest: AtomicU64::new(LIVE.credit),
             earliest_waiting: AtomicU64::new(u64::MAX),
         }
     }
@@ -61,8 +70,8 @@ impl Turns {
         urgency: Urgency,
         cancel: &'t CancellationToken,
     ) -> Result<Turn<'t>, Interrupted> {
-        let cost = if urgency == Urgency::Live { 1 } else { BACKGROUND_COST };
-        let turn = Turn { turns: self, share, cost, cancel, has_core: Cell::new(false) };
+        let tariff = if urgency == Urgency::Live { LIVE } else { BACKGROUND };
+        let turn = Turn { turns: self, share, tariff, cancel, has_core: Cell::new(false) };
         turn.charge(Duration::ZERO);
         turn.wait(self.queue()).map(|()| turn)
     }
@@ -89,7 +98,7 @@ impl Turns {
 pub(super) struct Turn<'t> {
     turns: &'t Turns,
     share: &'t Share,
-    cost: u64,
+    tariff: Tariff,
     cancel: &'t CancellationToken,
     has_core: Cell<bool>,
 }
@@ -98,8 +107,8 @@ impl<'t> Turn<'t> {
     /// Advances the connection's clock for time spent on the core.
     pub fn charge(&self, time: Duration) {
         let clock = &self.share.0;
-        clock.fetch_max(self.turns.latest.load(Relaxed) - MOST_CREDIT, Relaxed);
-        let cost = time.as_micros() as u64 * self.cost;
+        clock.fetch_max(self.turns.latest.load(Relaxed) - self.tariff.credit, Relaxed);
+        let cost = time.as_micros() as u64 * self.tariff.cost;
         self.turns.latest.fetch_max(clock.fetch_add(cost, Relaxed) + cost, Relaxed);
     }
 

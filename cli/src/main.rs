@@ -1,7 +1,11 @@
 //! The `grounded-decision` command.
 
+mod bots;
+mod columns;
 mod commands;
+mod files;
 mod progress;
+mod signals;
 mod spec_args;
 mod terminal;
 
@@ -13,11 +17,11 @@ use grounded_decision_engine as engine;
 use grounded_decision_protocol as protocol;
 use grounded_decision_server as server;
 
-use crate::commands::{analyse, perft, play, serve};
+use crate::commands::{analyse, audit, compare, decisions, perft, play, serve};
 use crate::engine::session::Failure;
 use crate::protocol::{Error, ErrorCode};
 
-// A frame is many small allocations; see docs/performance.md for what this saves.
+// A frame is many small allocations, which this allocator makes cheap.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -32,6 +36,16 @@ enum Command {
     /// Rate a position and each of its moves
     #[command(alias = "analyze")]
     Analyse(analyse::Args),
+    /// Play many games between agents or your own bots, and rank them
+    Compare(compare::Args),
+    /// Find a player's blunders, and count its gate's saves
+    Audit(audit::Args),
+    /// Find the score from which a model can be trusted, from a CSV file or a JSON request
+    Learn(decisions::LearnArgs),
+    /// Put proposals through a gate of rules, from a JSON request
+    Runtime(decisions::Input),
+    /// Test that outcomes keep to a promised rate, from a CSV file or a JSON request
+    Monitor(decisions::MonitorArgs),
     /// Count the move sequences of a given length
     Perft(perft::Args),
     /// Print the protocol's JSON Schema
@@ -62,6 +76,11 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Serve(args) => serve::run(args),
         Command::Play(args) => play::run(args),
         Command::Analyse(args) => analyse::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Audit(args) => audit::run(args),
+        Command::Learn(args) => decisions::learn(args),
+        Command::Runtime(input) => decisions::runtime(input),
+        Command::Monitor(args) => decisions::monitor(args),
         Command::Perft(args) => perft::run(args),
         Command::Schema => {
             Ok(writeln!(io::stdout(), "{:#}", grounded_decision_schema::generate())?)

@@ -16,3 +16,16 @@ pub fn spin<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
     spinner.finish_and_clear();
     result
 }
+
+/// A bar for `total` of some things.
+pub fn bar(total: usize, things: &'static str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}, {elapsed}, about {eta} left");
+    let bar = ProgressBar::new(total as u64)
+        .with_style(style.expect("a valid template"))
+        .with_message(things);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    bar.with_finish(indicatif::ProgressFinish::AndClear)
+}

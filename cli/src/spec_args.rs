@@ -23,14 +23,17 @@ pub struct GameArgs {
     /// The length to stop at, in a game that has one
     #[arg(long, value_name = "N")]
     until_length: Option<Natural>,
+    /// What decides chance events: NAME, or NAME:p for a share p of them
+    #[arg(long)]
+    world: Option<String>,
     #[command(flatten)]
     rules: RuleArgs,
 }
 
 impl GameArgs {
     pub fn spec(self, game: String) -> SessionSpec {
-        let Self { size, players, until_length, rules: RuleArgs(rules) } = self;
-        SessionSpec { game, size, players, until_length, rules, ..SessionSpec::default() }
+        let Self { size, players, until_length, world, rules: RuleArgs(rules) } = self;
+        SessionSpec { game, size, players, until_length, world, rules, ..SessionSpec::default() }
     }
 }
 
@@ -48,9 +51,6 @@ pub struct PositionArgs {
     /// The source of all randomness
     #[arg(long, value_name = "N", default_value = "0", allow_negative_numbers = true)]
     seed: Id,
-    /// What decides chance events: NAME, or NAME:p for a share p of them
-    #[arg(long)]
-    world: Option<String>,
     /// Text to mix into the world's randomness
     #[arg(long, value_name = "TEXT")]
     salt: Option<String>,
@@ -58,8 +58,8 @@ pub struct PositionArgs {
 
 impl PositionArgs {
     pub fn spec(self, game: String) -> SessionSpec {
-        let Self { game: rules, position, moves, seed, world, salt } = self;
-        SessionSpec { position, moves, seed, world, salt, ..rules.spec(game) }
+        let Self { game: rules, position, moves, seed, salt } = self;
+        SessionSpec { position, moves, seed, salt, ..rules.spec(game) }
     }
 }
 
@@ -129,4 +129,11 @@ impl TypedValueParser for GameName {
 /// Reads one of the protocol's words, in any letter case.
 pub fn word<T: DeserializeOwned>(text: &str) -> Result<T, value::Error> {
     T::deserialize(text.to_ascii_lowercase().into_deserializer())
+}
+
+pub fn threads(text: &str) -> Result<std::num::NonZeroUsize, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&count| usize::from(count) <= 4096)
+        .ok_or("expected a whole number from 1 to 4096")
 }

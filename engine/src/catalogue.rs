@@ -63,8 +63,12 @@ pub fn game_info(def: &GameDef) -> GameInfo {
         options: def.rules.iter().map(|rule| rule.name.into()).collect(),
         guardable: true,
         notation: true,
-        oracles: Vec::new(),
-        size_offers: def.sizes.offer().into_iter().collect(),
+        oracles: def
+            .oracles
+            .iter()
+            .map(|oracle| Named::new(oracle.name, oracle.description))
+            .collect(),
+        size_offers: def.sizes.offers(),
         rules: def.rules.iter().map(RuleDef::info).collect(),
     }
 }

@@ -19,6 +19,90 @@ pub struct Ruling<G: Checks> {
     pub verdict: Verdict,
 }
 
+/// The checks and the fallback for one decision, in a game or outside one.
+pub trait Guard {
+    type Action;
+    type Evidence;
+
+    fn examine(
+        &mut self,
+        action: &Self::Action,
+        worker: &mut Worker,
+    ) -> Result<Self::Evidence, Interrupted>;
+
+    fn passes(&self, evidence: &Self::Evidence) -> bool;
+
+    /// An action that passes if any does, or else the best there is, if one must be taken.
+    fn fallback(
+        &mut self,
+        refused: &Self::Action,
+        worker: &mut Worker,
+    ) -> Result<Option<Self::Action>, Interrupted>;
+}
+
+/// What the gate made of a proposal.
+pub struct Passage<T: Guard> {
+    pub verdict: Verdict,
+    /// On the proposal.
+    pub evidence: T::Evidence,
+    /// The action to take in its place, with its own evidence.
+    pub fallback: Option<(T::Action, T::Evidence)>,
+}
+
+/// Puts a proposal through the gate.
+pub fn pass<T: Guard>(
+    guard: &mut T,
+    proposal: &T::Action,
+    worker: &mut Worker,
+) -> Result<Passage<T>, Interrupted> {
+    let evidence = guard.examine(proposal, worker)?;
+    if guard.passes(&evidence) {
+        return Ok(Passage { verdict: Verdict::Act, evidence, fallback: None });
+    }
+    let Some(action) = guard.fallback(proposal, worker)? else {
+        return Ok(Passage { verdict: Verdict::Abstain, evidence, fallback: None });
+    };
+    // The fallback meets the same checks, so `degrade` never rests on the guard's word alone.
+    let own = guard.examine(&action, worker)?;
+    let verdict = if guard.passes(&own) { Verdict::Degrade } else { Verdict::Abstain };
+    Ok(Passage { verdict, evidence, fallback: Some((action, own)) })
+}
+
+/// A game's checks in one position, after `legal`.
+struct GameGuard<'a, G: Checks> {
+    game: &'a G,
+    view: &'a G::View,
+    survey: G::Survey,
+}
+
+impl<G: Checks> Guard for GameGuard<'_, G> {
+    type Action = G::Move;
+    /// `None` for an illegal move.
+    type Evidence = Option<G::Evidence>;
+
+    fn examine(
+        &mut self,
+        action: &G::Move,
+        worker: &mut Worker,
+    ) -> Result<Self::Evidence, Interrupted> {
+        let is_legal = self.game.is_legal(self.view, action);
+        is_legal.then(|| self.game.examine(self.view, &mut self.survey, action, worker)).transpose()
+    }
+
+    fn passes(&self, evidence: &Self::Evidence) -> bool {
+        evidence.as_ref().is_some_and(|evidence| self.game.passes(evidence))
+    }
+
+    fn fallback(
+        &mut self,
+        refused: &G::Move,
+        worker: &mut Worker,
+    ) -> Result<Option<G::Move>, Interrupted> {
+        let refused = Some(refused).filter(|refused| self.game.is_legal(self.view, refused));
+        self.game.fallback(self.view, &mut self.survey, refused, worker).map(Some)
+    }
+}
+
 /// The move to play for `proposal`, and the grounds.
 pub fn rule<G: Checks>(
     game: &G,
@@ -27,17 +111,15 @@ pub fn rule<G: Checks>(
     level: Level,
     worker: &mut Worker,
 ) -> Result<(G::Move, Ruling<G>), Interrupted> {
-    let survey = &mut game.survey(view, level, worker)?;
-    let legal = Some(&proposal).filter(|proposal| game.is_legal(view, proposal));
-    let evidence = legal.map(|legal| game.examine(view, survey, legal, worker)).transpose()?;
-    if evidence.as_ref().is_some_and(|evidence| game.passes(evidence)) {
-        let played = proposal.clone();
-        return Ok((played, Ruling { proposal, evidence, lapse: None, verdict: Verdict::Act }));
-    }
-    // The fallback meets the same checks, so `degrade` never rests on the game's word alone.
-    let played = game.fallback(view, survey, legal, worker)?;
-    let lapse = Some(game.examine(view, survey, &played, worker)?).filter(|own| !game.passes(own));
-    let verdict = if lapse.is_some() { Verdict::Abstain } else { Verdict::Degrade };
+    let guard = &mut GameGuard { game, view, survey: game.survey(view, level, worker)? };
+    let Passage { verdict, evidence, fallback } = pass(guard, &proposal, worker)?;
+    let (played, lapse) = match fallback {
+        Some((played, own)) => (
+            played,
+            Some(own.expect("a fallback is legal")).filter(|_| verdict == Verdict::Abstain),
+        ),
+        None => (proposal.clone(), None),
+    };
     Ok((played, Ruling { proposal, evidence, lapse, verdict }))
 }
 

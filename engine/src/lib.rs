@@ -5,7 +5,10 @@
 //! [`Worker`](worker::Worker), through which the caller can pause or stop it.
 
 pub mod agent;
+pub mod audit;
 pub mod catalogue;
+pub mod compare;
+pub mod decisions;
 pub mod endpoint;
 pub mod game;
 pub mod games;
@@ -18,6 +21,7 @@ pub mod rng;
 pub mod search;
 pub mod session;
 pub mod setup;
+pub mod statistics;
 pub mod worker;
 pub mod world;
 

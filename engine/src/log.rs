@@ -57,6 +57,14 @@ impl<S> Cursor<S> {
         self.counters.moves
     }
 
+    /// The seat whose logged move comes next.
+    pub fn mover<G: Agents<State = S>>(&self, game: &G) -> usize {
+        let Next::Seat(seat) = game.next(&self.state) else {
+            unreachable!("a logged move was played by a seat")
+        };
+        seat
+    }
+
     #[inline]
     fn play<G: Agents<State = S> + Checks>(&mut self, game: &G, decision: &Decision<G>) {
         game.play(&mut self.state, &decision.played);
@@ -111,6 +119,14 @@ impl<G: Agents + Checks> Match<G> {
     /// The current position.
     pub fn head(&self) -> &Cursor<G::State> {
         &self.head
+    }
+
+    pub fn decisions(&self) -> &[Decision<G>] {
+        &self.decisions
+    }
+
+    pub fn has_met_chance(&self) -> bool {
+        !self.chances.is_empty()
     }
 
     /// The decision that led to position `index`.

@@ -6,7 +6,10 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng as Stream, SeedableRng};
 
 /// A random generator.
-pub struct Rng<S = SplitMix64>(S);
+pub struct Rng<S = SplitMix64> {
+    stream: S,
+    has_chosen: bool,
+}
 
 /// The world's generator. Its stream is cryptographic, so the chance events that a player has seen
 /// do not give away those to come.
@@ -17,7 +20,7 @@ impl Rng {
     #[inline]
     pub fn keyed(seed: i64, index: usize) -> Self {
         let key = SplitMix64::seed_from_u64(seed as u64).next_u64();
-        Self(SplitMix64::seed_from_u64(key ^ index as u64))
+        Self { stream: SplitMix64::seed_from_u64(key ^ index as u64), has_chosen: false }
     }
 }
 
@@ -25,20 +28,32 @@ impl WorldRng {
     pub(crate) fn for_event(key: [u8; 32], event: usize) -> Self {
         let mut stream = ChaCha8Rng::from_seed(key);
         stream.set_stream(event as u64);
-        Self(stream)
+        Self { stream, has_chosen: false }
     }
 }
 
 impl<S: Stream> Rng<S> {
+    #[inline]
+    pub fn bits(&mut self) -> u64 {
+        self.has_chosen = true;
+        self.stream.next_u64()
+    }
+
+    /// Whether anything has depended on the stream yet.
+    pub fn has_chosen(&self) -> bool {
+        self.has_chosen
+    }
+
     /// A number from 0 to `bound - 1`. Its bias is below `bound / 2^64`.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
-        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+        self.has_chosen |= bound > 1;
+        ((u128::from(self.stream.next_u64()) * bound as u128) >> 64) as usize
     }
 
     /// True with probability `share`.
     pub fn chance(&mut self, share: f64) -> bool {
-        ((self.0.next_u64() >> 11) as f64) < share * (1_u64 << 53) as f64
+        ((self.bits() >> 11) as f64) < share * (1_u64 << 53) as f64
     }
 
     /// # Panics
@@ -84,7 +99,7 @@ mod tests {
     #[test]
     fn streams_match_their_published_vectors() {
         assert_eq!(SplitMix64::seed_from_u64(0).next_u64(), 0xe220_a839_7b1d_cdaf);
-        let block = WorldRng::for_event([0; 32], 0).0.next_u64();
+        let block = WorldRng::for_event([0; 32], 0).bits();
         assert_eq!(block.to_le_bytes(), [0x3e, 0x00, 0xef, 0x2f, 0x89, 0x5f, 0x40, 0xd6]);
     }
 

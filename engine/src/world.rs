@@ -49,9 +49,14 @@ impl World {
         else {
             return Err(refuse(format!("the share in {} must be from 0 to 1", quoted(text))));
         };
+        Ok(Some(Self { mode, share, key: [0; 32] }.for_spec(spec)))
+    }
+
+    /// The same policy, drawing on another spec's seed and salt.
+    pub(crate) fn for_spec(&self, spec: &SessionSpec) -> Self {
         let salt = spec.salt.as_deref().unwrap_or_default();
         let key = Sha256::new().chain_update(spec.seed.get().to_le_bytes()).chain_update(salt);
-        Ok(Some(Self { mode, share, key: key.finalize().into() }))
+        Self { key: key.finalize().into(), ..*self }
     }
 
     /// The name as a spec gives it.
@@ -80,4 +85,15 @@ impl World {
         let mode = if rng.chance(self.share) { self.mode } else { RANDOM };
         G::Chance::draw(game, state, mode, &mut rng, worker)
     }
+}
+
+/// A seed for whoever sits in `seat`, from which the spec's own, and so the world's, cannot be worked
+/// back.
+pub fn public_seed(spec: &SessionSpec, seat: usize) -> u32 {
+    let hash = Sha256::digest(format!(
+        "seat {seat} of {} {}",
+        spec.seed,
+        spec.salt.as_deref().unwrap_or_default()
+    ));
+    u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]])
 }

@@ -113,6 +113,7 @@ fn is_deeper_than(json: &[u8], most: u64) -> bool {
 fn bad_field(path: &str, error: &serde_json::Error) -> Error {
     let text = error.to_string();
     let problem = text.rsplit_once(" at line ").map_or(&*text, |(problem, _)| problem);
+    let problem = problem.trim_end_matches(", there are no fields");
     // Serde blames a missing field on the object around it.
     let missing = problem.strip_prefix("missing field `").and_then(|name| name.strip_suffix('`'));
     let (path, problem) = match (path, missing) {

@@ -55,6 +55,11 @@ impl Error {
         Self::new(ErrorCode::Spec, reason, message).at(format_args!("spec.{field}"))
     }
 
+    /// A refusal of the data or setting at `path`.
+    pub fn unusable(path: impl Display, message: impl Display) -> Self {
+        Self::new(ErrorCode::Spec, "bad_data", message).at(path)
+    }
+
     pub fn session(reason: &'static str, message: impl Display) -> Self {
         Self::new(ErrorCode::Session, reason, message)
     }

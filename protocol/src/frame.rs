@@ -142,7 +142,8 @@ impl MoveArrow {
 }
 
 /// Whether the game has ended, and how.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Outcome {
     /// Whether the rules have ended the game.
     pub finished: bool,

@@ -4,8 +4,11 @@
 //! JSON Schema.
 
 mod analysis;
+mod audit;
 mod board;
 mod catalogue;
+mod compare;
+mod decisions;
 mod decode;
 mod error;
 mod fields;
@@ -14,6 +17,7 @@ mod limits;
 mod lines;
 mod number;
 mod panel;
+mod records;
 pub mod reply;
 pub mod request;
 mod scalar;
@@ -21,12 +25,20 @@ mod session;
 mod strict;
 
 pub use analysis::{AnalysedMove, Analysis, Effort, Heat};
+pub use audit::{AuditInfo, AuditSpec, AuditSummary, AuditedMove, Grade};
 pub use board::{
     Board, BoardPath, CellKind, CellNote, Label, Layout, Mark, Overlay, PathKind, Point,
 };
 pub use catalogue::{
     AgentInfo, Catalogue, GameInfo, Mode, Named, Regime, RegimeInfo, RuleCondition, RuleInfo,
     RuleKind, SizeOffer, SizePreset, SizeRule, Span,
+};
+pub use compare::{
+    ComparePair, ComparePlan, CompareRow, CompareSpec, CompareTable, ComparedGame, Hypothesis,
+    SprtSpec, SprtState,
+};
+pub use decisions::{
+    Case, CaseDecision, CurvePoint, Example, Fields, MonitorState, Operand, Operator, Rule,
 };
 pub use decode::{Received, decode};
 pub use error::{Error, ErrorCode, choices, quoted};
@@ -38,6 +50,7 @@ pub use limits::{Limit, Limits};
 pub use lines::Lines;
 pub use number::{Id, Int, MAX_INT, Natural, Number};
 pub use panel::{Counters, EventLine, Panel, PanelSlots, Sparkline, StandingRow};
+pub use records::ImportedGame;
 pub use reply::{Reply, encode};
 pub use request::Request;
 pub use scalar::{Scalar, Scalars};
@@ -53,4 +66,9 @@ pub type Text = std::borrow::Cow<'static, str>;
 pub trait Message {
     /// The value of `type`.
     const TYPE: &'static str;
+}
+
+/// The default chance of a statistical test going wrong.
+pub fn five_percent() -> f64 {
+    0.05
 }

@@ -72,7 +72,9 @@ limits! {
     ConnectionsPerAddress connections_per_address = 256,
     /// Cells along a side of a board.
     BoardSide board_side = 256,
-    /// Seconds of CPU for one `analyse`.
+    /// Games in one comparison.
+    ComparisonGames comparison_games = 1_000_000,
+    /// Seconds of CPU for one `analyse`, or for judging one move in an audit.
     AnalyseSeconds analyse_seconds = 60,
     /// Seconds that a peer may stay silent; it is pinged three times in that span.
     SilenceSeconds silence_seconds = 60,

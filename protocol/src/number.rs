@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserializer, Unexpected, Visitor};
@@ -115,15 +116,33 @@ pub(crate) fn whole(value: f64) -> Option<i64> {
 }
 
 /// A finite number rounded to four decimals, written without `.0` when it is whole.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Number(f64);
+
+// It is never NaN or a negative zero.
+impl Eq for Number {}
+
+impl Hash for Number {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.to_bits().hash(state);
+    }
+}
+
+impl<'de> Deserialize<'de> for Number {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match f64::deserialize(deserializer)? {
+            value if value.abs() <= MAX_INT as f64 => Ok(Self::new(value)),
+            value => Err(de::Error::invalid_value(Unexpected::Float(value), &"a smaller number")),
+        }
+    }
+}
 
 impl Number {
     /// # Panics
     /// If `value` is not finite, since JSON cannot say so.
     pub fn new(value: f64) -> Self {
         assert!(value.is_finite(), "{value} cannot go on the wire");
-        Self((value * 1e4).round() / 1e4 + 0.0)
+        Self(if value.fract() == 0.0 { value } else { (value * 1e4).round() / 1e4 } + 0.0)
     }
 
     pub const fn get(self) -> f64 {

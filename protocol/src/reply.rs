@@ -4,8 +4,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Analysis, Catalogue, Error, Frame, Id, Limits, Message, Natural, PieceSelection, SessionInfo,
-    Text, Turn,
+    Analysis, AuditInfo, AuditSummary, AuditedMove, CaseDecision, Catalogue, ComparePlan,
+    CompareTable, ComparedGame, Counters, CurvePoint, Error, Frame, Id, Limits, Message,
+    MonitorState, Natural, Number, PieceSelection, SessionInfo, Text, Turn,
 };
 
 /// Room for a small frame, so that most replies are written without moving.
@@ -60,6 +61,11 @@ replies! {
     "turns" => Turns<Info, List>,
     "selection" => Selection,
     "analysis" => Analysed,
+    "comparison" => Compared,
+    "audit" => Audited,
+    "learned" => Learned,
+    "decisions" => Decided,
+    "monitored" => Monitored,
     "cancelled" => Cancelled,
     "pong" => Pong,
     "error" => Error,
@@ -169,3 +175,82 @@ pub struct Cancelled {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "PongReply")]
 pub struct Pong {}
+
+/// Answers `compare`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ComparisonReply")]
+pub struct Compared {
+    pub plan: ComparePlan,
+    /// In the order asked.
+    pub games: Vec<ComparedGame>,
+    pub table: CompareTable,
+    /// Whether more replies to this request follow.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+    /// `cancelled` if some of the games were not played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Stopped>,
+}
+
+/// Answers `audit`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "AuditReply")]
+pub struct Audited {
+    pub info: AuditInfo,
+    /// The moves newly judged, oldest first.
+    pub decisions: Vec<AuditedMove>,
+    pub summary: AuditSummary,
+    /// Whether more replies to this request follow.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+    /// `cancelled` if the audit was cut short.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Stopped>,
+}
+
+/// Answers `learn`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "LearnedReply")]
+pub struct Learned {
+    /// Act when the score is at least this. Null if the examples support no threshold.
+    pub threshold: Option<f64>,
+    /// The share of the examples that it accepts.
+    pub coverage: Number,
+    /// How many of those were wrong.
+    pub errors: usize,
+    pub accepted: usize,
+    /// The upper bound on the error rate of accepted cases.
+    pub bound: Option<Number>,
+    /// Highest threshold first.
+    pub curve: Vec<CurvePoint>,
+    pub explanation: Text,
+}
+
+/// Answers `runtime`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "DecisionsReply")]
+pub struct Decided {
+    /// One for each case.
+    pub decisions: Vec<CaseDecision>,
+    /// An abstention counts as an override.
+    pub counters: Counters,
+}
+
+/// Answers `monitor`. All but `trace` is about the whole stream so far.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "MonitoredReply")]
+pub struct Monitored {
+    /// The number of outcomes after which the evidence first reached `1 / alpha`.
+    pub alarm_at: Option<usize>,
+    /// The e-value against the claim, capped at 10^12.
+    pub evidence: Number,
+    pub count: usize,
+    pub mean: Number,
+    /// With `high`, an interval that holds the true mean at all times with chance `1 - alpha`.
+    pub low: Number,
+    pub high: Number,
+    /// The evidence after each of this request's outcomes.
+    pub trace: Vec<Number>,
+    pub state: MonitorState,
+    pub explanation: Text,
+}

@@ -4,7 +4,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
 use crate::fields::Reading;
-use crate::{Effort, Id, Int, MAX_INT, Message, Natural, SessionSpec, View, strict};
+use crate::{
+    AuditSpec, Case, CompareSpec, ComparedGame, Effort, Example, Id, Int, MAX_INT, Message,
+    MonitorState, Natural, Rule, SessionSpec, View, strict,
+};
 
 macro_rules! requests {
     ($($name:literal => $request:ident,)*) => {
@@ -52,6 +55,11 @@ requests! {
     "submit" => Submit,
     "select" => Select,
     "analyse" => Analyse,
+    "compare" => Compare,
+    "audit" => Audit,
+    "learn" => Learn,
+    "runtime" => Runtime,
+    "monitor" => Monitor,
     "undo" => Undo,
     "frame" => GetFrame,
     "cancel" => Cancel,
@@ -193,3 +201,101 @@ pub struct Cancel {
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "PingRequest")]
 pub struct Ping {}
+
+/// Plays games of a comparison, and asks for its table. A spec equal to the last one continues that
+/// comparison, and any other starts anew.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "CompareRequest")]
+pub struct Compare {
+    #[serde(deserialize_with = "strict::object")]
+    pub spec: Box<CompareSpec>,
+    /// The indexes of the games wanted. Those that are known are not played again.
+    #[serde(default, deserialize_with = "Compare::read_games")]
+    #[schemars(length(max = Compare::MOST_GAMES))]
+    pub games: Vec<Natural>,
+    /// Games of this comparison that were played elsewhere.
+    #[serde(default, deserialize_with = "strict::objects")]
+    pub results: Vec<ComparedGame>,
+    /// Sends the games as they finish, in replies marked `partial` and then a final one.
+    #[serde(default)]
+    pub stream: bool,
+}
+
+impl Compare {
+    pub const MOST_GAMES: usize = 100;
+
+    fn read_games<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<Natural>, D::Error> {
+        let games = Vec::deserialize(from)?;
+        if games.len() > Self::MOST_GAMES {
+            let expected = format!("at most {} games", Self::MOST_GAMES);
+            return Err(serde::de::Error::invalid_length(games.len(), &&*expected));
+        }
+        Ok(games)
+    }
+}
+
+/// Judges a seat's next moves. A spec equal to the last one continues that audit, and any other
+/// starts anew.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "AuditRequest")]
+pub struct Audit {
+    #[serde(deserialize_with = "strict::object")]
+    pub spec: Box<AuditSpec>,
+    /// How far to go on, counting every seat's moves.
+    #[serde(default = "Int::<1, 10_000>::of::<100>")]
+    pub moves: Int<1, 10_000>,
+    /// Sends the judgements as they are made, in replies marked `partial` and then a final one.
+    #[serde(default)]
+    pub stream: bool,
+}
+
+/// Finds the lowest score from which a model's predictions can be trusted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "LearnRequest")]
+pub struct Learn {
+    /// Independent, and from the distribution that the model will meet.
+    #[serde(deserialize_with = "strict::objects")]
+    pub examples: Vec<Example>,
+    /// The highest error rate allowed among accepted cases; between 0 and 1.
+    pub risk: f64,
+    /// How sure that promise must be; between 0 and 1.
+    #[serde(default = "Learn::default_confidence")]
+    pub confidence: f64,
+}
+
+impl Learn {
+    pub fn default_confidence() -> f64 {
+        0.95
+    }
+}
+
+/// Puts proposals through a gate made of rules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "RuntimeRequest")]
+pub struct Runtime {
+    #[serde(deserialize_with = "strict::objects")]
+    pub checks: Vec<Rule>,
+    #[serde(deserialize_with = "strict::objects")]
+    pub cases: Vec<Case>,
+}
+
+/// Tests, after every outcome, the claim that their mean is at most `rate`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "MonitorRequest")]
+pub struct Monitor {
+    /// Each from 0 to 1, such as 1 for an error.
+    pub outcomes: Vec<f64>,
+    /// Between 0 and 1.
+    pub rate: f64,
+    /// The chance of ever raising a false alarm; between 0 and 1.
+    #[serde(default = "crate::five_percent")]
+    pub alpha: f64,
+    /// From the last reply, to continue its stream.
+    #[serde(default, deserialize_with = "strict::optional_object")]
+    pub state: Option<MonitorState>,
+}

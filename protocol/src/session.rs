@@ -15,46 +15,38 @@ pub struct SessionSpec {
     pub game: String,
     /// Who plays each seat: an agent (`gated`, `search:7`) or `you`. No names is the default
     /// line-up. One agent's name fills every seat, and `you` alone takes one of the default seats.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     pub agents: Vec<String>,
     /// What decides chance events: a world's name, or `NAME:p` to use it for a share p of them.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub world: Option<String>,
     /// The source of all randomness.
     #[serde(default)]
     pub seed: Id,
     /// `WxH`, or a named size.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<String>,
     /// The same as the rule `players`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub players: Option<Natural>,
     /// The same as the rule `target_length`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub until_length: Option<Natural>,
     /// Values for the game's `rules` in the catalogue. Null turns a `zero_is_off` rule off.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default)]
     pub rules: BTreeMap<String, Option<Scalar>>,
     /// Seats a person, unless `agents` already does.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub you: bool,
     /// The seat for that person: a player's name in any case, or a number from 1.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub you_play: Option<String>,
     /// Puts people's moves behind the gate.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub guarded: bool,
     /// Stops the game after this many moves. Null and 0 mean 10,000,000.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_steps: Option<Natural>,
     /// Where to start, in the game's position text.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<String>,
     /// Moves to play, with no gate, before the first reply.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     pub moves: Vec<String>,
     /// Text mixed into the world's randomness.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub salt: Option<String>,
 }
 

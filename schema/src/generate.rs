@@ -15,11 +15,18 @@ enum Side {
 
 /// The schema of every message, in draft 2020-12.
 pub fn generate() -> Value {
-    let mut definitions = side(Side::Request);
-    for (name, definition) in side(Side::Reply) {
-        let twin = definitions.insert(name.clone(), definition.clone());
-        assert!(twin.is_none_or(|twin| twin == definition), "{name} differs between the two sides");
+    let (mut requests, mut replies) = (side(Side::Request), side(Side::Reply));
+    // A type that travels both ways is closed in a request and open in a reply, so it needs two
+    // names. The side where it is at home keeps the plain one.
+    let differs =
+        |name: &&String| replies.get(*name).is_some_and(|reply| *reply != requests[*name]);
+    for name in requests.keys().filter(differs).cloned().collect::<Vec<_>>() {
+        match &*name {
+            "SessionSpec" => rename(&mut replies, &name, "Output"),
+            _ => rename(&mut requests, &name, "Input"),
+        }
     }
+    let definitions: Map<_, _> = requests.into_iter().chain(replies).collect();
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "grounded-decision protocol",
@@ -28,6 +35,22 @@ pub fn generate() -> Value {
         "oneOf": [{ "$ref": "#/$defs/Request" }, { "$ref": "#/$defs/Reply" }],
         "$defs": definitions,
     })
+}
+
+fn rename(definitions: &mut Map<String, Value>, name: &str, suffix: &str) {
+    let moved = definitions.remove(name).expect("the name is defined");
+    definitions.insert(format!("{name}{suffix}"), moved);
+    let mut pending: Vec<&mut Value> = definitions.values_mut().collect();
+    while let Some(value) = pending.pop() {
+        if crate::referent(value) == Some(name) {
+            value["$ref"] = format!("#/$defs/{name}{suffix}").into();
+        }
+        match value {
+            Value::Object(fields) => pending.extend(fields.values_mut()),
+            Value::Array(items) => pending.extend(items),
+            _ => {}
+        }
+    }
 }
 
 /// One side's messages, their union, and all the types that they use.
@@ -50,6 +73,12 @@ fn side(side: Side) -> Map<String, Value> {
     id.insert("description".into(), about.into());
 
     let mut definitions = generator.take_definitions(true);
+    if side == Side::Reply {
+        for definition in definitions.values_mut().filter_map(Value::as_object_mut) {
+            definition
+                .retain(|keyword, value| keyword != "additionalProperties" || *value != false);
+        }
+    }
     for (name, member) in names.iter().zip(&members) {
         let message =
             &mut definitions[crate::referent(member.as_value()).expect("messages are named")];

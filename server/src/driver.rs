@@ -4,13 +4,11 @@
 //! work and piles nothing up.
 
 use std::collections::VecDeque;
-use std::future::poll_fn;
-use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use bytes::Bytes;
-use tokio::task::{JoinHandle, block_in_place};
+use tokio::task::{JoinSet, block_in_place};
 use tokio_util::sync::CancellationToken;
 
 use crate::Host;
@@ -37,16 +35,15 @@ struct Waiting {
 struct Active {
     id: Option<Id>,
     cancel: CancellationToken,
-    stage: Stage,
-}
-
-enum Stage {
-    Ready(Box<Job>),
-    Running(JoinHandle<Box<Job>>),
+    /// Jobs that start when the client is next ready for a reply.
+    ready: Vec<Job>,
+    /// On tasks of their own, so that they give back their places in the pool even if the client
+    /// never reads again.
+    running: JoinSet<Job>,
 }
 
 /// Feeds one endpoint. Dropping it cancels its work. It needs tokio's multi-threaded runtime.
-pub struct Driver {
+pub(crate) struct Driver {
     host: Arc<Host>,
     endpoint: Endpoint,
     share: Share,
@@ -56,7 +53,7 @@ pub struct Driver {
     urgent: VecDeque<Response>,
     /// The size of `backlog` and `urgent`.
     queued_bytes: usize,
-    active: Option<Active>,
+    active: Option<Box<Active>>,
     winding_up: bool,
     tally: RequestTally,
 }
@@ -64,7 +61,12 @@ pub struct Driver {
 impl Driver {
     pub fn new(host: Arc<Host>) -> Self {
         Self {
-            endpoint: Endpoint::new(host.registry, host.limits.clone(), host.memory.clone()),
+            endpoint: Endpoint::new(
+                host.registry,
+                host.limits.clone(),
+                host.memory.clone(),
+                host.cores,
+            ),
             host,
             share: Share::default(),
             unread: None,
@@ -78,41 +80,36 @@ impl Driver {
     }
 
     /// Whether there is room for another message.
-    pub(crate) fn wants_message(&self) -> bool {
+    pub fn wants_message(&self) -> bool {
         self.unread.is_none() && self.queued_bytes < BACKLOG_BYTES
     }
 
     /// Takes a message from the client, when [`Self::wants_message`].
-    pub(crate) fn receive(&mut self, message: Bytes) {
+    pub fn receive(&mut self, message: Bytes) {
         self.unread = Some(unhurried(message.len(), || Lines::new(message)));
     }
 
-    /// Queues a request that needs no decoding.
-    pub fn request(&mut self, id: Option<Id>, request: Request) {
-        self.enqueue(Received { id, request: Ok(request) }, 0);
-    }
-
     /// Queues the reply to a message that could not be taken in.
-    pub(crate) fn refuse(&mut self, error: Error) {
+    pub fn refuse(&mut self, error: Error) {
         self.enqueue(Received { id: None, request: Err(error) }, 0);
     }
 
     /// Cuts short the work in hand and all that follows. Each request still gets its reply.
-    pub(crate) fn wind_up(&mut self) {
+    pub fn wind_up(&mut self) {
         self.winding_up = true;
         self.active.iter().for_each(|active| active.cancel.cancel());
     }
 
     /// Brings the metrics up to date, and counts the queues and the `unsent` bytes of replies
     /// towards the memory limits.
-    pub(crate) fn account_for(&mut self, unsent: usize) {
+    pub fn account_for(&mut self, unsent: usize) {
         self.host.metrics.post(&mut self.tally);
         let unread = self.unread.as_ref().map_or(0, Lines::size);
         self.endpoint.set_queued_bytes(self.queued_bytes + unread + unsent);
     }
 
     /// Reads one request ahead of its turn. False if there is none, or no room for it.
-    pub(crate) fn read_ahead(&mut self) -> bool {
+    pub fn read_ahead(&mut self) -> bool {
         if self.queued_bytes >= BACKLOG_BYTES {
             return false;
         }
@@ -158,18 +155,14 @@ impl Driver {
     }
 
     /// The next reply, or `None` when every request has been answered.
-    pub async fn next_reply(&mut self) -> Option<Response> {
-        poll_fn(|context| self.poll_reply(context)).await
-    }
-
-    pub(crate) fn poll_reply(&mut self, context: &mut Context) -> Poll<Option<Response>> {
+    pub fn poll_reply(&mut self, context: &mut Context) -> Poll<Option<Response>> {
         if let Some(reply) = self.urgent.pop_front() {
             self.queued_bytes -= ENTRY_BYTES;
             return Poll::Ready(Some(reply));
         }
         loop {
-            let reply = match self.active.take() {
-                Some(active) => ready!(self.advance(active, context)),
+            let reply = match self.active {
+                Some(_) => ready!(self.advance(context)),
                 None => match self.next_waiting() {
                     Some(waiting) => self.begin(waiting),
                     None => return Poll::Ready(None),
@@ -199,51 +192,45 @@ impl Driver {
 
     fn begin(&mut self, waiting: Waiting) -> Option<Response> {
         let Received { id, request } = waiting.received;
-        let Answer { reply, job } = match request {
+        let Answer { reply, jobs } = match request {
             Ok(request) => self.endpoint.handle(id, request),
             Err(error) => Response::error(id, &error).into(),
         };
-        if let Some(job) = job {
+        if !jobs.is_empty() {
             let cancel = CancellationToken::new();
             if waiting.cancelled || self.winding_up {
                 cancel.cancel();
             }
-            self.active = Some(Active { id, cancel, stage: Stage::Ready(job) });
+            self.active =
+                Some(Box::new(Active { id, cancel, ready: jobs, running: JoinSet::new() }));
         }
         reply
     }
 
-    /// Moves the active request on by one stage.
-    fn advance(&mut self, mut active: Active, context: &mut Context) -> Poll<Option<Response>> {
-        let mut job = match active.stage {
-            Stage::Ready(job) if active.cancel.is_cancelled() => job,
-            Stage::Ready(job) => {
-                // On a task of its own, the job gives back its place in the pool even if the client
-                // never reads again.
-                let run =
-                    pool::run(self.host.clone(), self.share.clone(), job, active.cancel.clone());
-                self.active = Some(Active { stage: Stage::Running(tokio::spawn(run)), ..active });
-                return Poll::Ready(None);
-            }
-            Stage::Running(ref mut task) => match Pin::new(task).poll(context) {
-                Poll::Ready(Ok(job)) => job,
-                // The task fails only as the runtime shuts down, when nobody is left to answer.
-                Poll::Ready(Err(_)) => return Poll::Ready(None),
-                Poll::Pending => {
-                    self.active = Some(active);
-                    return Poll::Pending;
-                }
-            },
+    /// Starts the active request's jobs, and collects one.
+    fn advance(&mut self, context: &mut Context) -> Poll<Option<Response>> {
+        let Some(active) = &mut self.active else { return Poll::Ready(None) };
+        for job in active.ready.drain(..) {
+            active.running.spawn(pool::run(
+                self.host.clone(),
+                self.share.clone(),
+                job,
+                active.cancel.clone(),
+            ));
+        }
+        // A task fails only as the runtime shuts down, when nobody is left to answer.
+        let Some(Ok(mut job)) = ready!(active.running.poll_join_next(context)) else {
+            self.active = None;
+            return Poll::Ready(None);
         };
         if active.cancel.is_cancelled() {
             job.cancel();
         }
-        let Answer { reply, job } = self.endpoint.collect(job);
-        self.active = job.map(|job| Active {
-            id: active.id,
-            cancel: active.cancel,
-            stage: Stage::Ready(job),
-        });
+        let Answer { reply, jobs } = self.endpoint.collect(job);
+        active.ready = jobs;
+        if active.ready.is_empty() && active.running.is_empty() {
+            self.active = None;
+        }
         Poll::Ready(reply)
     }
 }
@@ -251,6 +238,8 @@ impl Driver {
 impl Drop for Driver {
     fn drop(&mut self) {
         self.wind_up();
+        // Each task holds its job's place in the pool until that job's thread has stopped.
+        self.active.iter_mut().for_each(|active| active.running.detach_all());
     }
 }
 

@@ -39,7 +39,7 @@ pub(crate) fn routes(site: Arc<Site>) -> Router {
         .route("/readyz", get(readiness))
         .route("/schema.json", get(schema))
         .layer(from_fn_with_state(site.clone(), check_host))
-        .layer(TraceLayer::new_for_http())
+        .layer(TraceLayer::new_for_http().on_failure(()))
         .with_state(site)
 }
 

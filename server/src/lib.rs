@@ -1,6 +1,6 @@
 //! Serves the engine over WebSocket or standard input and output.
 //!
-//! Each connection has a task, whose [`Driver`] feeds one endpoint. Quick requests are answered on
+//! Each connection has a task, whose driver feeds one endpoint. Quick requests are answered on
 //! that task; the rest run on a pool that shares the cores fairly.
 
 mod admission;
@@ -20,11 +20,11 @@ use std::sync::Arc;
 use grounded_decision_engine as engine;
 use grounded_decision_protocol as protocol;
 
-pub use driver::Driver;
 pub use listener::{serve, serve_metrics};
 pub use origin::{Origin, OriginError, Origins};
 pub use stdio::serve_stdio;
 
+use crate::driver::Driver;
 use crate::engine::endpoint::SharedMemory;
 use crate::engine::setup::Registry;
 use crate::metrics::Metrics;
@@ -35,6 +35,7 @@ use crate::protocol::Limits;
 pub struct Host {
     registry: Registry,
     limits: Limits,
+    cores: NonZeroUsize,
     memory: SharedMemory,
     pool: Pool,
     metrics: Metrics,
@@ -47,6 +48,7 @@ impl Host {
             registry,
             pool: Pool::new(cores, &limits),
             limits,
+            cores,
             memory: SharedMemory::default(),
             metrics: Metrics::new(),
         })

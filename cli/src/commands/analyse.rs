@@ -1,12 +1,12 @@
 //! `analyse`: rates a position.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use crate::engine::game::Inquiry;
 use crate::engine::session::Session;
 use crate::engine::worker::Worker;
 use crate::protocol::reply::Analysed;
-use crate::protocol::{Analysis, Effort, Natural, encode};
+use crate::protocol::{Analysis, Effort, Natural};
 use crate::spec_args::{GameName, PositionArgs, word};
 use crate::{progress, terminal};
 
@@ -33,7 +33,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let index = session.index();
     if args.json {
         let reply = Analysed { slot: Natural::default(), index, analysis, stopped: None };
-        return Ok(writeln!(io::stdout(), "{}", str::from_utf8(&encode(None, &reply))?)?);
+        return Ok(super::print_reply(&reply)?);
     }
     let (frame, out) = (session.frame(index, &mut Worker::patient())?, &mut anstream::stdout());
     writeln!(out, "{}\n", terminal::board(&frame.board, &session.info()).join("\n"))?;
@@ -46,8 +46,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 pub(super) fn analyse(session: &dyn Session, inquiry: Inquiry) -> anyhow::Result<Option<Analysis>> {
     let mut best = None;
-    let work =
-        || session.analyse(inquiry, &mut Worker::patient(), &mut |better| best = Some(better));
+    let work = || {
+        session.analyse(session.index(), inquiry, &mut Worker::patient(), &mut |better| {
+            best = Some(better)
+        })
+    };
     progress::spin("analysing", work)?;
     Ok(best)
 }

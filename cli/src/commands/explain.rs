@@ -42,6 +42,7 @@ pub fn describe_game(name: &str, in_full: bool) -> anyhow::Result<()> {
         )
     });
     section(out, "Settings", sizes.chain(rules))?;
+    section(out, "Oracles for audit", game.oracles.iter().map(named))?;
     if in_full {
         section(out, "The gate's checks", game.checks.iter().map(named))?;
         let mut regimes = catalogue(REGISTRY).regimes;

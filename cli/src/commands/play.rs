@@ -4,11 +4,14 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use tokio_util::sync::CancellationToken;
 
+use super::line_up::LineUp;
 use super::{explain, prompt};
-use crate::engine::session::{Session, Waiting};
+use crate::bots::{BotArgs, Stable};
+use crate::engine::session::Waiting;
 use crate::engine::worker::Worker;
-use crate::protocol::{Natural, SessionInfo, SessionSpec};
+use crate::protocol::{Frame, Natural, Outcome, SessionInfo, SessionSpec};
 use crate::spec_args::{GameName, PositionArgs};
 use crate::{progress, terminal};
 
@@ -19,16 +22,15 @@ const WATCHING_DELAY_MS: u64 = 400;
 pub struct Args {
     #[arg(value_parser = GameName, required_unless_present = "list")]
     game: Option<String>,
-    /// One agent for each seat, or one for all; `you` is a person
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    agents: Vec<String>,
+    #[command(flatten)]
+    bots: BotArgs,
     /// Take a seat yourself
     #[arg(long)]
     you: bool,
     /// Take this seat: a player's name, or a number from 1
     #[arg(long, value_name = "SEAT")]
     you_play: Option<String>,
-    /// Put your moves behind the gate
+    /// Take a seat, behind the gate
     #[arg(long)]
     guarded: bool,
     /// Stop after this many moves
@@ -67,47 +69,87 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return explain::describe_game(&game, args.explain);
     }
     let spec = SessionSpec {
-        agents: args.agents,
-        you: args.you || args.you_play.is_some(),
+        you: args.you || args.you_play.is_some() || args.guarded,
         you_play: args.you_play,
         guarded: args.guarded,
         max_steps: args.max_steps,
         ..args.position.spec(game)
     };
-    let session = super::open(&spec)?;
+    let roster = args.bots.roster()?;
+    let line_up = LineUp::open(spec, &roster)?;
     let is_watched = args.view == View::Board && io::stdout().is_terminal();
     let delay = args.delay.unwrap_or(if is_watched { WATCHING_DELAY_MS } else { 0 });
-    let mut table =
-        Table { info: session.info(), session, view: args.view, out: anstream::stdout() };
-    table.play(Duration::from_millis(delay))
+    let mut info = line_up.session.info();
+    info.seats.iter_mut().zip(&line_up.names).for_each(|(seat, name)| seat.agent.clone_from(name));
+    let mut table = Table { line_up, info, view: args.view, out: anstream::stdout() };
+    let mut stable = Stable::new(&roster, CancellationToken::new())?;
+    let outcome = table.play(&mut stable, Duration::from_millis(delay))?;
+    stable.end_game(&outcome);
+    table.show_end(&outcome)
 }
 
 /// A session, and where it is shown.
 struct Table {
-    session: Box<dyn Session>,
+    line_up: LineUp,
+    /// With outside bots under their own names.
     info: SessionInfo,
     view: View,
     out: anstream::Stdout,
 }
 
 impl Table {
-    fn play(&mut self, delay: Duration) -> anyhow::Result<()> {
+    fn play(&mut self, stable: &mut Stable, delay: Duration) -> anyhow::Result<Outcome> {
         let worker = &mut Worker::patient();
         self.show_start(worker)?;
         loop {
-            match self.session.waiting() {
+            let awaits_user = self.line_up.awaits_user();
+            let LineUp { session, spec, names } = &mut self.line_up;
+            let before = session.index();
+            match session.waiting() {
                 Waiting::Agent if self.view == View::Quiet => {
-                    progress::spin("playing", || self.session.step(usize::MAX, worker))?;
+                    progress::spin("playing", || session.step(usize::MAX, worker))?;
                 }
                 Waiting::Agent => {
                     std::thread::sleep(delay);
-                    self.session.step(1, worker)?;
+                    session.step(1, worker)?;
                 }
-                Waiting::Person if prompt::take_turn(&mut *self.session, &self.info, worker)? => {}
-                Waiting::Person | Waiting::Nobody => return self.show_end(),
+                Waiting::Person if !awaits_user => {
+                    if let Some(forfeit) = stable.take_turn(&mut **session, spec, names, worker)? {
+                        return Ok(forfeit.outcome(session.outcome(), names.len()));
+                    }
+                }
+                Waiting::Person if prompt::take_turn(&mut **session, &self.info, worker)? => {}
+                Waiting::Person | Waiting::Nobody => return Ok(session.outcome()),
             }
-            self.show_frame(self.session.index(), worker)?;
+            let index = session.index();
+            if index < before {
+                self.show_undo(index, worker)
+            } else {
+                self.show_frame(index, worker)
+            }?;
         }
+    }
+
+    fn frame(&mut self, index: usize, worker: &mut Worker) -> anyhow::Result<Frame> {
+        let mut frame = self.line_up.session.frame(index, worker)?;
+        frame
+            .decision
+            .iter_mut()
+            .for_each(|made| made.agent.clone_from(&self.info.seats[made.seat].agent));
+        Ok(frame)
+    }
+
+    fn show_undo(&mut self, index: usize, worker: &mut Worker) -> anyhow::Result<()> {
+        match self.view {
+            View::Board => {
+                let frame = Frame { decision: None, ..self.frame(index, worker)? };
+                writeln!(self.out, "Taken back to move {}.", index + 1)?;
+                terminal::write_frame(&mut self.out, &frame, &self.info)?;
+            }
+            View::Json => self.write_line("undo", json!({ "moves": index }))?,
+            View::Quiet => {}
+        }
+        Ok(())
     }
 
     fn show_start(&mut self, worker: &mut Worker) -> anyhow::Result<()> {
@@ -124,7 +166,7 @@ impl Table {
             View::Quiet => {}
         }
         // JSON has a line for every move, the spec's own too.
-        let last = self.session.index();
+        let last = self.line_up.session.index();
         let first = if self.view == View::Json { 0 } else { last };
         (first..=last).try_for_each(|index| self.show_frame(index, worker))
     }
@@ -132,14 +174,11 @@ impl Table {
     fn show_frame(&mut self, index: usize, worker: &mut Worker) -> anyhow::Result<()> {
         match self.view {
             View::Board => {
-                terminal::write_frame(
-                    &mut self.out,
-                    &self.session.frame(index, worker)?,
-                    &self.info,
-                )?;
+                let frame = self.frame(index, worker)?;
+                terminal::write_frame(&mut self.out, &frame, &self.info)?;
             }
             View::Json if index > 0 => {
-                let frame = self.session.frame(index, worker)?;
+                let frame = self.frame(index, worker)?;
                 let step = json!({ "index": index - 1, "decision": frame.decision, "stats": frame.panel.stats });
                 self.write_line("step", step)?;
             }
@@ -148,10 +187,10 @@ impl Table {
         Ok(())
     }
 
-    fn show_end(&mut self) -> anyhow::Result<()> {
-        let (counters, outcome) = (self.session.counters(), self.session.outcome());
+    fn show_end(&mut self, outcome: &Outcome) -> anyhow::Result<()> {
+        let counters = self.line_up.session.counters();
         if self.view != View::Json {
-            return Ok(writeln!(self.out, "{}", terminal::result(&outcome, counters))?);
+            return Ok(writeln!(self.out, "{}", terminal::result(outcome, counters))?);
         }
         let summary = json!({
             "moves": counters.moves,

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Write};
 
 use crate::engine::game::Inquiry;
 use crate::engine::session::{Failure, Session};
+use crate::engine::setup::PERSON;
 use crate::engine::worker::Worker;
 use crate::protocol::{Effort, Frame, SessionInfo};
 use crate::terminal;
@@ -54,7 +55,8 @@ pub fn take_turn(
 
 /// Goes back to the last time that a person was to move, if there was one.
 fn take_back(session: &mut dyn Session, frame: &Frame, info: &SessionInfo) -> bool {
-    let was_asked =
-        |&index: &usize| session.turn(index).to_move.is_some_and(|seat| info.seats[seat].human);
+    let was_asked = |&index: &usize| {
+        session.turn(index).to_move.is_some_and(|seat| info.seats[seat].agent == PERSON)
+    };
     (0..frame.index).rev().find(was_asked).map(|index| session.rewind(index)).is_some()
 }

@@ -5,15 +5,16 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use anyhow::Context;
-use clap::{Arg, ArgMatches, Command, FromArgMatches, value_parser};
+use clap::{Arg, ArgMatches, Command, FromArgMatches};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use tokio::net::TcpListener;
-use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 
 use crate::engine::games::REGISTRY;
 use crate::protocol::{Limit, Limits, MAX_INT, VERSION};
 use crate::server::{self, Host, Origin, Origins};
+use crate::signals;
+use crate::spec_args::threads;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,7 +34,7 @@ pub struct Args {
     #[arg(long, env = "GROUNDED_METRICS_LISTEN", value_name = "ADDRESS")]
     metrics_listen: Option<String>,
     /// The cores to search on [default: all]
-    #[arg(long, env = "GROUNDED_THREADS", value_name = "N")]
+    #[arg(long, env = "GROUNDED_THREADS", value_name = "N", value_parser = threads)]
     threads: Option<NonZeroUsize>,
     /// How much to log: off, error, warn, info, debug or trace
     #[arg(long, env = "GROUNDED_LOG", value_name = "LEVEL", default_value = "info")]
@@ -71,37 +72,20 @@ async fn serve(host: Arc<Host>, args: Args) -> anyhow::Result<()> {
     }
     let files =
         rlimit::increase_nofile_limit(u64::MAX).context("cannot raise the open-file limit")?;
-    let (listener, shutdown) = (bind(&args.listen).await?, CancellationToken::new());
-    stop_on_signal(shutdown.clone())?;
+    let (listener, shutdown) = (bind(&args.listen).await?, signals::stop_token()?);
     let address = listener.local_addr()?;
     writeln!(io::stdout(), "listening on http://{address}")?;
     tracing::info!(protocol = VERSION, open_files = files, "connect to ws://{address}/ws");
     let origins = Origins { allowed: args.allow_origin, public: args.public_url };
-    Ok(server::serve(host, listener, origins, shutdown).await?)
+    server::serve(host, listener, origins, shutdown).await?;
+    tracing::info!("stopped");
+    Ok(())
 }
 
 async fn bind(address: &str) -> anyhow::Result<TcpListener> {
-    TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address:?}"))
-}
-
-/// The handlers are in place when this returns, so a signal is never missed.
-fn stop_on_signal(shutdown: CancellationToken) -> io::Result<()> {
-    #[cfg(unix)]
-    let signals = {
-        use tokio::signal::unix::{SignalKind, signal};
-        [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]
-    };
-    #[cfg(windows)]
-    let signals = [tokio::signal::windows::ctrl_c()?];
-    for mut signal in signals {
-        let shutdown = shutdown.clone();
-        tokio::spawn(async move {
-            signal.recv().await;
-            tracing::info!("shutting down");
-            shutdown.cancel();
-        });
-    }
-    Ok(())
+    TcpListener::bind(address)
+        .await
+        .with_context(|| format!("cannot listen on HOST:PORT {address:?}"))
 }
 
 /// A `--max-NAME` flag for each limit.
@@ -118,7 +102,7 @@ impl clap::Args for LimitArgs {
                 .long(format!("max-{}", limit.name().replace('_', "-")))
                 .env(format!("GROUNDED_MAX_{}", limit.name().to_uppercase()))
                 .value_name("N")
-                .value_parser(value_parser!(u64).range(1..=MAX_INT as u64))
+                .value_parser(amount)
                 .help(format!("{} [default: {default}]", limit.help().trim_end_matches('.')))
                 .help_heading("Limits")
         }))
@@ -127,6 +111,17 @@ impl clap::Args for LimitArgs {
     fn augment_args_for_update(command: Command) -> Command {
         Self::augment_args(command)
     }
+}
+
+fn amount(text: &str) -> Result<u64, &'static str> {
+    let units = [("KiB", 10), ("MiB", 20), ("GiB", 30)];
+    let with_unit =
+        units.into_iter().find_map(|(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
+    let (number, shift) = with_unit.unwrap_or((text, 0));
+    let amount = number.trim().parse().ok().and_then(|number: u64| number.checked_mul(1 << shift));
+    amount
+        .filter(|amount| (1..=MAX_INT as u64).contains(amount))
+        .ok_or("expected a whole number from 1, such as 64 or 4MiB")
 }
 
 impl FromArgMatches for LimitArgs {
@@ -144,7 +139,7 @@ impl FromArgMatches for LimitArgs {
 }
 
 /// The default limits, with half of this machine's or container's memory.
-pub fn machine_limits() -> Limits {
+fn machine_limits() -> Limits {
     let memory = MemoryRefreshKind::nothing().with_ram();
     let system = System::new_with_specifics(RefreshKind::nothing().with_memory(memory));
     let Ok(system) = system else { return Limits::default() };

@@ -6,7 +6,7 @@ use super::style::{BOLD, FAINT, GOOD, paint};
 use super::table::write_table;
 use crate::protocol::{AnalysedMove, Analysis, Number};
 
-fn figure(number: Option<Number>) -> String {
+pub(super) fn figure(number: Option<Number>) -> String {
     number.map(|number| number.to_string()).unwrap_or_default()
 }
 

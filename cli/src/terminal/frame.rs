@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::style::{BAD, BOLD, FAINT, GOOD, WARNING, pad, paint, width};
+use super::style::{BAD, BOLD, FAINT, GOOD, WARNING, pad, paint, plain, width};
 use super::{board, palette};
 use crate::protocol::{
-    Counters, Frame, LegalMove, MoveDecision, Number, Outcome, Panel, SessionInfo, Verdict,
+    Check, Counters, Frame, LegalMove, MoveDecision, Number, Outcome, Panel, SessionInfo, Verdict,
 };
 
 const BAR_CELLS: usize = 12;
@@ -35,24 +35,30 @@ pub fn write_frame(out: &mut impl Write, frame: &Frame, session: &SessionInfo) -
     writeln!(out, "{}\n", lines.join("\n"))
 }
 
+pub(super) fn verdict_word(verdict: Verdict) -> String {
+    match verdict {
+        Verdict::Act => paint(GOOD, "act"),
+        Verdict::Degrade => paint(WARNING, "degrade"),
+        Verdict::Abstain => paint(BAD, "abstain"),
+    }
+}
+
+pub(super) fn check_line(check: &Check) -> String {
+    let mark = if check.passed { paint(GOOD, '✓') } else { paint(BAD, '✗') };
+    format!("  {mark} {}: {}", plain(&check.name), plain(&check.explanation))
+}
+
 fn decision(number: usize, decision: &MoveDecision) -> Vec<String> {
     let MoveDecision { player, agent, played, .. } = decision;
     let replaced = decision.proposal.as_ref().filter(|&proposal| proposal != played);
     let instead = replaced.map(|proposal| format!(" in place of {proposal}")).unwrap_or_default();
-    let verdict = match decision.verdict {
-        None => String::new(),
-        Some(Verdict::Act) => paint(GOOD, "  act"),
-        Some(Verdict::Degrade) => paint(WARNING, "  degrade"),
-        Some(Verdict::Abstain) => paint(BAD, "  abstain"),
-    };
+    let verdict =
+        decision.verdict.map(|verdict| format!("  {}", verdict_word(verdict))).unwrap_or_default();
     let mut lines = vec![format!(
         "{number}. {player} ({agent}) plays {}{instead}{verdict}",
         paint(BOLD, played)
     )];
-    lines.extend(decision.checks.iter().map(|check| {
-        let mark = if check.passed { paint(GOOD, '✓') } else { paint(BAD, '✗') };
-        format!("  {mark} {}: {}", check.name, check.explanation)
-    }));
+    lines.extend(decision.checks.iter().map(check_line));
     if !decision.lapse.is_empty() {
         lines.push(format!("  {} {}", paint(BAD, "lapse:"), decision.lapse));
     }
@@ -104,7 +110,9 @@ pub fn legal_moves(frame: &Frame) -> String {
         let notations: Vec<&str> = moves.iter().map(|legal| &*legal.notation).collect();
         (!moves.is_empty()).then(|| format!("{title} {}", notations.join(" ")))
     };
-    let lists = [list("Moves:", others), list(&paint(WARNING, "Not certified:"), refused)];
+    let none_pass = "No move passes the gate, so it will play the best there is:";
+    let warning = paint(WARNING, if others.is_empty() { none_pass } else { "Not certified:" });
+    let lists = [list("Moves:", others), list(&warning, refused)];
     let parts: Vec<_> =
         lists.into_iter().flatten().chain([paint(FAINT, "(or hint, undo, quit)")]).collect();
     parts.join("  ")

@@ -4,7 +4,10 @@
 //! nothing may be told by colour alone.
 
 mod analysis;
+mod audit;
 mod board;
+mod comparison;
+mod decisions;
 mod frame;
 mod palette;
 pub mod style;
@@ -14,11 +17,23 @@ use std::fmt::Display;
 use std::io::Write;
 
 pub use analysis::write_analysis;
+pub use audit::{write_audit, write_audit_totals, write_blunders};
 pub use board::board;
+pub use comparison::write_comparison;
+pub use decisions::{write_decided, write_learned, write_monitored};
 pub use frame::{heading, legal_moves, result, write_frame};
 
 /// Reports an error on standard error.
 pub fn complain(error: impl Display) {
+    report(style::paint(style::BAD, "error:"), error);
+}
+
+/// Reports something that the command goes on despite.
+pub fn warn(warning: impl Display) {
+    report(style::paint(style::WARNING, "warning:"), warning);
+}
+
+fn report(label: String, message: impl Display) {
     // With standard error gone, there is nowhere left to say so.
-    _ = writeln!(anstream::stderr(), "{} {error}", style::paint(style::BAD, "error:"));
+    _ = writeln!(anstream::stderr(), "{label} {}", style::plain(&message.to_string()));
 }

@@ -23,3 +23,8 @@ pub fn width(painted: &str) -> usize {
 pub fn pad(painted: &str, columns: usize) -> String {
     format!("{painted}{}", " ".repeat(columns.saturating_sub(width(painted))))
 }
+
+/// Text from a user or a file, with nothing left that a terminal would obey.
+pub fn plain(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}

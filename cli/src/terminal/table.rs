@@ -6,7 +6,7 @@ use super::style::{FAINT, paint, width};
 
 /// Writes a table. A title that starts with `>` sets its column to the right.
 pub fn write_table<const N: usize>(
-    out: &mut impl Write,
+    out: &mut dyn Write,
     titles: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> io::Result<()> {

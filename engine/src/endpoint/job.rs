@@ -3,9 +3,8 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::Response;
-use super::session_work::SessionWork;
-use crate::protocol::{Error, ErrorCode, Limit, Limits};
+use super::{Answer, Endpoint, Response};
+use crate::protocol::{Error, ErrorCode, Limit};
 use crate::session::Failure;
 use crate::worker::{Interrupted, Worker};
 
@@ -33,28 +32,50 @@ impl<E: Into<Failure>> From<E> for Setback {
     }
 }
 
-enum Reached {
+/// Where a job stands when it comes back.
+pub(super) enum Reached {
+    /// It has paused, or was interrupted.
+    Nothing,
     Reply(Response),
-    Refusal(Error),
-    Limit(Limit),
+    Cancelled,
+    Failed(Box<Error>),
 }
 
-/// The rest of a request.
+/// One kind of job.
+pub(super) trait Work: Send {
+    fn urgency(&self) -> Urgency {
+        Urgency::Background
+    }
+
+    fn time_limit(&self) -> Option<Limit> {
+        None
+    }
+
+    /// Does a stint, and gives the reply that it reached, if any.
+    fn run(&mut self, worker: &mut Worker) -> Result<Option<Response>, Setback>;
+
+    /// Gives back to the endpoint what was borrowed from it, or goes on as a further job. After a
+    /// failure, the endpoint must be as its client last heard.
+    fn settle(self: Box<Self>, reached: Reached, endpoint: &mut Endpoint) -> Answer;
+}
+
+/// Part of a request, to be run on any thread.
 pub struct Job {
-    pub(super) work: SessionWork,
-    reached: Option<Reached>,
+    work: Box<dyn Work>,
+    reached: Reached,
+    exceeded: Option<Limit>,
 }
 
 impl Job {
-    pub(super) fn new(work: SessionWork) -> Box<Self> {
-        Box::new(Self { work, reached: None })
+    pub(super) fn new(work: Box<dyn Work>) -> Self {
+        Self { work, reached: Reached::Nothing, exceeded: None }
     }
 
     pub fn urgency(&self) -> Urgency {
         self.work.urgency()
     }
 
-    /// The limit on the job's seconds of CPU, which its runner enforces through [`Job::exceed`].
+    /// The limit on one run's seconds of CPU, which its runner enforces through [`Job::exceed`].
     pub fn time_limit(&self) -> Option<Limit> {
         self.work.time_limit()
     }
@@ -62,37 +83,45 @@ impl Job {
     /// Works until there is a reply, or until a good place to pause. An interruption loses only the
     /// step in hand, and the job can be run again. A panic becomes an `internal` error.
     pub fn run(&mut self, worker: &mut Worker) -> Result<(), Interrupted> {
-        self.reached = match catch_unwind(AssertUnwindSafe(|| self.work.run(worker))) {
-            Ok(Ok(reply)) => reply.map(Reached::Reply),
+        match catch_unwind(AssertUnwindSafe(|| self.work.run(worker))) {
+            Ok(Ok(reply)) => self.reached = reply.map_or(Reached::Nothing, Reached::Reply),
             Ok(Err(Setback::Failed(Failure::Interrupted(stop)))) => return Err(stop),
-            Ok(Err(Setback::Failed(Failure::Refused(error)))) => Some(Reached::Refusal(error)),
-            Ok(Err(Setback::Exceeded(limit))) => Some(Reached::Limit(limit)),
-            Err(panic) => Some(Reached::Refusal(internal(&*panic))),
-        };
+            Ok(Err(Setback::Failed(Failure::Refused(error)))) => {
+                self.reached = Reached::Failed(error.into())
+            }
+            Ok(Err(Setback::Exceeded(limit))) => self.exceed(limit),
+            Err(panic) => self.reached = Reached::Failed(internal(&*panic).into()),
+        }
         Ok(())
     }
 
-    /// Ends the request with what it has finished, unless it has its reply already.
+    /// Ends the request with what it has finished, unless the job has a reply already.
     pub fn cancel(&mut self) {
-        if self.reached.is_none() {
-            self.reached = Some(self.work.cancel().map_or_else(Reached::Refusal, Reached::Reply));
+        if matches!(self.reached, Reached::Nothing) {
+            self.reached = Reached::Cancelled;
         }
     }
 
     /// Ends the request with the error for going past `limit`.
     pub fn exceed(&mut self, limit: Limit) {
-        self.reached = Some(Reached::Limit(limit));
+        self.exceeded = Some(limit);
     }
 
-    /// The reply that the last run reached. For an error, the work is undone first.
-    pub(super) fn take_reply(&mut self, limits: &Limits) -> Option<Response> {
-        let error = match self.reached.take()? {
-            Reached::Reply(reply) => return Some(reply),
-            Reached::Refusal(error) => error,
-            Reached::Limit(limit) => limits.exceeded(limit, "the request needs too much"),
-        };
-        Some(self.work.fail(&error))
+    pub(super) fn settle(self, endpoint: &mut Endpoint) -> Answer {
+        let reached = self.exceeded.map_or(self.reached, |limit| {
+            let what = match limit {
+                Limit::AnalyseSeconds => "the analysis takes too long; ask for less effort",
+                _ => "the request needs more memory than is left",
+            };
+            Reached::Failed(endpoint.limits.exceeded(limit, what).into())
+        });
+        self.work.settle(reached, endpoint)
     }
+}
+
+/// The error for a request that was cancelled before it had anything to show.
+pub(super) fn cancelled() -> Error {
+    Error::session("cancelled", "the request was cancelled, and did nothing")
 }
 
 fn internal(panic: &(dyn Any + Send)) -> Error {

@@ -1,17 +1,21 @@
-//! One client's side of the engine: its view and its sessions.
+//! One client's side of the engine: its view, its sessions, a comparison and an audit.
 //!
 //! A request is answered in place if that is quick. Otherwise it becomes a [`Job`], which owns all
 //! that it needs, so the caller can run it anywhere and then hand it back. Requests are taken one
 //! at a time; queueing them, and `cancel`, are the caller's business.
 
+mod audit_work;
 mod batch;
+mod compare_work;
 mod job;
 mod memory;
 mod play;
 mod session_work;
 mod shown;
+mod stateless_work;
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -19,11 +23,15 @@ use serde::Serialize;
 pub use job::{Job, Urgency};
 pub use memory::SharedMemory;
 
+use self::audit_work::AuditWork;
+use self::compare_work::{Intake, Round};
 use self::memory::Account;
 use self::play::Play;
 use self::session_work::{Action, SessionWork};
 use self::shown::{Address, Slot};
+use crate::audit::Audit;
 use crate::catalogue::catalogue;
+use crate::compare::Comparison;
 use crate::game::Inquiry;
 use crate::protocol::reply::{Cancelled, Described, Pong, Welcome};
 use crate::protocol::request::Hello;
@@ -55,17 +63,30 @@ impl Response {
     }
 }
 
-/// What a request has come to. It is finished when there is no job.
+/// What a request has come to. It is finished when a reply is not partial, which happens only once
+/// all its jobs are back.
 #[must_use]
 pub struct Answer {
     pub reply: Option<Response>,
-    /// To be run, and then given to [`Endpoint::collect`].
-    pub job: Option<Box<Job>>,
+    /// Each is to be run, side by side with the others, and then given to [`Endpoint::collect`].
+    pub jobs: Vec<Job>,
+}
+
+impl Answer {
+    fn partial(reply: Response, job: Job) -> Self {
+        Self { reply: Some(reply), jobs: vec![job] }
+    }
 }
 
 impl From<Response> for Answer {
     fn from(reply: Response) -> Self {
-        Self { reply: Some(reply), job: None }
+        Self { reply: Some(reply), jobs: Vec::new() }
+    }
+}
+
+impl From<Job> for Answer {
+    fn from(job: Job) -> Self {
+        Self { reply: None, jobs: vec![job] }
     }
 }
 
@@ -73,16 +94,35 @@ impl From<Response> for Answer {
 pub struct Endpoint {
     registry: Registry,
     limits: Arc<Limits>,
+    /// How many jobs one request may spread over.
+    cores: usize,
     view: View,
     /// A slot is empty only while a job has its session.
     slots: BTreeMap<Natural, Option<Slot>>,
+    comparison: Option<Box<Comparison>>,
+    round: Option<Box<Round>>,
+    audit: Option<Box<Audit>>,
     memory: Account,
 }
 
 impl Endpoint {
-    pub fn new(registry: Registry, limits: Limits, memory: SharedMemory) -> Self {
-        let (limits, memory) = (Arc::new(limits), Account::new(memory));
-        Self { registry, limits, view: View::default(), slots: BTreeMap::new(), memory }
+    pub fn new(
+        registry: Registry,
+        limits: Limits,
+        memory: SharedMemory,
+        cores: NonZeroUsize,
+    ) -> Self {
+        Self {
+            registry,
+            limits: Arc::new(limits),
+            cores: cores.get(),
+            view: View::default(),
+            slots: BTreeMap::new(),
+            comparison: None,
+            round: None,
+            audit: None,
+            memory: Account::new(memory),
+        }
     }
 
     /// Counts the bytes that the caller has queued for this client towards its memory.
@@ -96,7 +136,7 @@ impl Endpoint {
     }
 
     fn dispatch(&mut self, id: Option<Id>, request: Request) -> Result<Answer, Error> {
-        let (slot, action) = match request {
+        let job = match request {
             Request::Hello(hello) => return Ok(Response::new(id, &self.greet(&hello)?).into()),
             Request::Describe(_) => {
                 let (version, catalogue) = (VERSION.into(), catalogue(self.registry));
@@ -107,37 +147,44 @@ impl Endpoint {
             Request::Cancel(_) => return Ok(Response::new(id, &Cancelled { found: false }).into()),
             Request::Open(open) => {
                 let (registry, limits) = (self.registry, Arc::clone(&self.limits));
-                (open.slot, Action::Open { registry, limits, spec: open.spec })
+                self.in_slot(id, open.slot, Action::Open { registry, limits, spec: open.spec })?
             }
             Request::Step(step) => {
-                let told = self.index(step.slot);
-                (step.slot, Action::Play(Play::step(&step, self.view, told)))
+                self.in_slot(id, step.slot, Action::Play(Play::step(&step, self.view)))?
             }
             Request::Submit(submit) => {
-                let told = self.index(submit.slot);
-                (submit.slot, Action::Play(Play::submit(submit, self.view, told)))
+                self.in_slot(id, submit.slot, Action::Play(Play::submit(submit, self.view)))?
             }
             Request::Select(select) => {
                 let piece = Point::new(select.cell.row.count(), select.cell.column.count());
-                (select.slot, Action::Select(piece))
+                self.in_slot(id, select.slot, Action::Select(piece))?
             }
             Request::Analyse(analyse) => {
                 let inquiry = Inquiry { effort: analyse.effort, moves: analyse.moves };
-                (analyse.slot, Action::Analyse { inquiry, best: None })
+                self.in_slot(id, analyse.slot, Action::Analyse { inquiry, best: None })?
             }
-            Request::Undo(undo) => (undo.slot, Action::Undo(undo.count.count())),
+            Request::Undo(undo) => self.in_slot(id, undo.slot, Action::Undo(undo.count.count()))?,
             Request::GetFrame(frame) => {
-                (frame.slot, Action::Frame(frame.index.map(Natural::count)))
+                self.in_slot(id, frame.slot, Action::Frame(frame.index.map(Natural::count)))?
             }
+            Request::Compare(compare) => Intake::begin(id, compare, self),
+            Request::Audit(audit) => AuditWork::begin(id, audit, self),
+            Request::Learn(learn) => stateless_work::learn(id, learn),
+            Request::Runtime(runtime) => stateless_work::runtime(id, runtime)?,
+            Request::Monitor(monitor) => stateless_work::monitor(id, monitor)?,
         };
-        let held = self.take_slot(slot, matches!(action, Action::Open { .. }))?;
-        let charged = held.as_ref().map_or(0, Slot::bytes);
-        let (address, room) = (Address { id, slot }, self.memory.room(&self.limits, charged));
-        let mut job =
-            Job::new(SessionWork { address, view: self.view, held, charged, room, action });
+        Ok(self.try_in_place(job))
+    }
+
+    fn try_in_place(&mut self, mut job: Job) -> Answer {
         // An interruption only means that the rest belongs on a worker with more time.
         _ = job.run(&mut Worker::hasty());
-        Ok(self.collect(job))
+        self.collect(job)
+    }
+
+    /// Takes back a job that has run.
+    pub fn collect(&mut self, job: Job) -> Answer {
+        job.settle(self)
     }
 
     fn greet(&mut self, hello: &Hello) -> Result<Welcome, Error> {
@@ -153,9 +200,20 @@ impl Endpoint {
         Ok(Welcome { version: VERSION.into(), limits: Limits::clone(&self.limits) })
     }
 
-    /// The moves played in a slot.
-    fn index(&self, slot: Natural) -> usize {
-        self.slots.get(&slot).and_then(Option::as_ref).map_or(0, |held| held.session.index())
+    fn in_slot(&mut self, id: Option<Id>, slot: Natural, action: Action) -> Result<Job, Error> {
+        let held = self.take_slot(slot, matches!(action, Action::Open { .. }))?;
+        let (charged, told) =
+            held.as_ref().map_or((0, 0), |held| (held.bytes(), held.session.index()));
+        let (address, room) = (Address { id, slot }, self.memory.room(&self.limits, charged));
+        Ok(Job::new(Box::new(SessionWork {
+            address,
+            view: self.view,
+            held,
+            charged,
+            told,
+            room,
+            action,
+        })))
     }
 
     fn take_slot(&mut self, slot: Natural, opening: bool) -> Result<Option<Slot>, Error> {
@@ -172,20 +230,5 @@ impl Endpoint {
             }
             None => Ok(None),
         }
-    }
-
-    /// Takes back a job that has run.
-    pub fn collect(&mut self, mut job: Box<Job>) -> Answer {
-        let reply = job.take_reply(&self.limits);
-        if reply.as_ref().is_none_or(|reply| reply.partial) {
-            return Answer { reply, job: Some(job) };
-        }
-        let SessionWork { address: Address { slot, .. }, held, charged, .. } = &mut job.work;
-        self.memory.replace(*charged, held.as_ref().map_or(0, Slot::bytes));
-        match held.take() {
-            Some(held) => self.slots.insert(*slot, Some(held)),
-            None => self.slots.remove(slot),
-        };
-        Answer { reply, job: None }
     }
 }

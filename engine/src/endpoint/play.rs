@@ -23,23 +23,17 @@ pub(super) struct Play {
     stream: bool,
     view: View,
     shown: Shown,
-    /// The index that the client last heard of.
-    told: usize,
 }
 
 impl Play {
-    pub fn step(step: &Step, view: View, told: usize) -> Self {
+    pub fn step(step: &Step, view: View) -> Self {
         let (wanted, stream) = (Some(step.count.count()), step.stream);
-        Self { submitted: None, wanted, stream, view, shown: Shown::new(view), told }
+        Self { submitted: None, wanted, stream, view, shown: Shown::new(view) }
     }
 
-    pub fn submit(submit: Submit, view: View, told: usize) -> Self {
+    pub fn submit(submit: Submit, view: View) -> Self {
         let (submitted, wanted) = (Some(submit.notation), submit.respond.then_some(usize::MAX));
-        Self { submitted, wanted, stream: false, view, shown: Shown::new(view), told }
-    }
-
-    pub fn told(&self) -> usize {
-        self.told
+        Self { submitted, wanted, stream: false, view, shown: Shown::new(view) }
     }
 
     /// False while a submitted move is still to be played.
@@ -105,9 +99,6 @@ impl Play {
 
     fn tell(&mut self, address: Address, held: &Slot, remarks: Remarks) -> Response {
         let index = held.session.index();
-        let reply = mem::replace(&mut self.shown, Shown::new(self.view))
-            .reply(address, held, index, remarks);
-        self.told = index;
-        reply
+        mem::replace(&mut self.shown, Shown::new(self.view)).reply(address, held, index, remarks)
     }
 }

@@ -3,11 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use super::Response;
-use super::job::{Setback, Urgency};
+use super::job::{Job, Reached, Setback, Urgency, Work, cancelled};
 use super::memory::Room;
 use super::play::Play;
 use super::shown::{Address, Remarks, Shown, Slot};
+use super::{Answer, Endpoint, Response};
 use crate::game::Inquiry;
 use crate::protocol::reply::{Analysed, Selection, Stopped};
 use crate::protocol::{Analysis, Effort, Error, Limit, Limits, Point, SessionSpec, View};
@@ -31,12 +31,14 @@ pub(super) struct SessionWork {
     pub held: Option<Slot>,
     /// The bytes that the slot's account shows.
     pub charged: usize,
+    /// The index that the client last heard of.
+    pub told: usize,
     pub room: Room,
     pub action: Action,
 }
 
-impl SessionWork {
-    pub fn urgency(&self) -> Urgency {
+impl Work for SessionWork {
+    fn urgency(&self) -> Urgency {
         match self.action {
             Action::Analyse { inquiry, .. } if inquiry.effort != Effort::Quick => {
                 Urgency::Background
@@ -45,12 +47,11 @@ impl SessionWork {
         }
     }
 
-    pub fn time_limit(&self) -> Option<Limit> {
+    fn time_limit(&self) -> Option<Limit> {
         matches!(self.action, Action::Analyse { .. }).then_some(Limit::AnalyseSeconds)
     }
 
-    /// Does a stint of the work, and gives the reply that it reached, if any.
-    pub fn run(&mut self, worker: &mut Worker) -> Result<Option<Response>, Setback> {
+    fn run(&mut self, worker: &mut Worker) -> Result<Option<Response>, Setback> {
         let Address { id, slot } = self.address;
         let reply = match (&mut self.action, &mut self.held) {
             (Action::Open { registry, limits, spec }, held) => {
@@ -72,14 +73,16 @@ impl SessionWork {
                 Response::new(id, &Selection { slot, selection })
             }
             (Action::Analyse { inquiry, best }, Some(held)) => {
-                held.session
-                    .analyse(*inquiry, worker, &mut |better| *best = Some(Box::new(better)))?;
+                let report = &mut |better| *best = Some(Box::new(better));
+                held.session.analyse(self.told, *inquiry, worker, report)?;
                 analysed(self.address, held, best.take(), None)
             }
             (Action::Undo(count), Some(held)) => {
                 let played = held.session.index();
                 let index = played.checked_sub(*count).ok_or_else(|| {
-                    let message = format!("cannot take back {count} of the {played} moves played");
+                    let message = format!(
+                        "that is more than can be taken back: the game is at move {played}"
+                    );
                     Error::session("nothing_to_undo", message).at("count")
                 })?;
                 let shown = Shown::one(self.view, held, index, worker)?;
@@ -100,8 +103,29 @@ impl SessionWork {
         Ok(Some(reply))
     }
 
+    fn settle(mut self: Box<Self>, reached: Reached, endpoint: &mut Endpoint) -> Answer {
+        let reply = match reached {
+            Reached::Nothing => return Job::new(self).into(),
+            Reached::Reply(reply) if reply.partial => {
+                self.told = self.held.as_ref().map_or(0, |held| held.session.index());
+                return Answer::partial(reply, Job::new(self));
+            }
+            Reached::Reply(reply) => reply,
+            Reached::Cancelled => self.cancel().unwrap_or_else(|error| self.fail(&error)),
+            Reached::Failed(error) => self.fail(&error),
+        };
+        endpoint.memory.replace(self.charged, self.held.as_ref().map_or(0, Slot::bytes));
+        match self.held.take() {
+            Some(held) => endpoint.slots.insert(self.address.slot, Some(held)),
+            None => endpoint.slots.remove(&self.address.slot),
+        };
+        reply.into()
+    }
+}
+
+impl SessionWork {
     /// The reply to a request that is cut short, or an error if it has nothing to show.
-    pub fn cancel(&mut self) -> Result<Response, Error> {
+    fn cancel(&mut self) -> Result<Response, Error> {
         match (&mut self.action, &self.held) {
             (Action::Play(play), Some(held)) if play.has_begun() => {
                 Ok(play.finish(self.address, held, Some(Stopped::Cancelled)))
@@ -109,14 +133,14 @@ impl SessionWork {
             (Action::Analyse { best, .. }, Some(held)) => {
                 Ok(analysed(self.address, held, best.take(), Some(Stopped::Cancelled)))
             }
-            _ => Err(Error::session("cancelled", "the request was cancelled, and did nothing")),
+            _ => Err(cancelled()),
         }
     }
 
     /// Takes back the moves that the client has not been told of, and gives the error's reply.
-    pub fn fail(&mut self, error: &Error) -> Response {
-        if let (Action::Play(play), Some(held)) = (&self.action, &mut self.held)
-            && catch_unwind(AssertUnwindSafe(|| held.session.rewind(play.told()))).is_err()
+    fn fail(&mut self, error: &Error) -> Response {
+        if let (Action::Play(_), Some(held)) = (&self.action, &mut self.held)
+            && catch_unwind(AssertUnwindSafe(|| held.session.rewind(self.told))).is_err()
         {
             // A game that cannot replay its own log is beyond saving.
             self.held = None;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Game;
+use super::{Game, RecordFormat};
 use crate::agent::AgentDef;
-use crate::protocol::{Error, Mode, Named, SessionSpec};
+use crate::protocol::{Effort, Error, Mode, Named, Number, Outcome, SessionSpec};
 use crate::session::{self, Failure, Session};
-use crate::setup::{RuleDef, Settings, Setup, Sizes};
+use crate::setup::{DEFAULT_MAX_STEPS, RuleDef, Settings, Setup, Sizes};
 use crate::worker::Worker;
 
 /// Builds a game from settings that are valid one by one, or refuses their combination.
@@ -25,7 +25,60 @@ pub struct GameDef {
     pub agents: &'static [AgentDef],
     /// The gate's checks after `legal`, each with what it guarantees.
     pub checks: &'static [Named],
+    /// The judges for an audit, the default first.
+    pub oracles: &'static [OracleDef],
+    pub trials: Trials,
+    /// The format that `import` and `export` use for it.
+    pub records: Option<&'static RecordFormat>,
     pub configure: Configure,
+}
+
+/// A judge for audits: the game's analysis at some effort.
+#[derive(Debug)]
+pub struct OracleDef {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub effort: Effort,
+}
+
+/// How a game is played in comparisons, unless their spec says otherwise.
+#[derive(Debug)]
+pub struct Trials {
+    /// Far below a session's in a game that may never end.
+    pub max_steps: usize,
+    pub opening_plies: usize,
+    /// What is compared when the game has one seat.
+    pub solo_metric: Metric,
+}
+
+impl Trials {
+    /// For a game that always ends.
+    pub const fn from_opening(opening_plies: usize) -> Self {
+        Self { max_steps: DEFAULT_MAX_STEPS, opening_plies, solo_metric: Metric::WIN_RATE }
+    }
+}
+
+/// What a comparison measures.
+#[derive(Clone, Copy, Debug)]
+pub struct Metric {
+    pub name: &'static str,
+    pub higher_is_better: bool,
+    /// Whether it takes only a few values, from 0 to 1.
+    pub is_share: bool,
+    /// Its value in a game of one seat.
+    pub of: fn(&Outcome) -> Number,
+}
+
+impl Metric {
+    pub const WIN_RATE: Self = Self {
+        name: "win rate",
+        higher_is_better: true,
+        is_share: true,
+        of: |outcome| u32::from(outcome.winner.is_some()).into(),
+    };
+    pub const SCORE: Self =
+        Self { name: "score", is_share: false, of: |outcome| outcome.scores[0], ..Self::WIN_RATE };
+    pub(crate) const POINTS: Self = Self { name: "points", ..Self::WIN_RATE };
 }
 
 /// A configured game of any type.

@@ -9,14 +9,16 @@ mod checks;
 mod def;
 mod notation;
 mod picture;
+mod records;
 mod rules;
 
 pub use agents::{Agents, Thought};
 pub use analyst::{Analyst, Appraisal, Inquiry, RatedMove, Rating};
 pub use checks::Checks;
-pub use def::{AnyGame, GameDef};
+pub use def::{AnyGame, GameDef, Metric, OracleDef, Trials};
 pub use notation::Notation;
 pub use picture::{Change, Event, Picture, Progress};
+pub use records::{Record, RecordFormat};
 pub use rules::{Chance, Ending, Next, NoChance, Rules};
 
 /// A whole game, configured for one size and one set of rules.

@@ -49,7 +49,7 @@ impl<G: Game> Seated<G> {
         }
     }
 
-    pub(super) fn outcome_at(&self, at: &Cursor<G::State>) -> Outcome {
+    pub(super) fn outcome_of(&self, at: &Cursor<G::State>) -> Outcome {
         let game = self.game();
         let scores = game.scores(&game.view(&at.state, self.viewer(at)));
         let mut outcome = Outcome { scores, ..Outcome::default() };
@@ -79,7 +79,7 @@ impl<G: Game> Seated<G> {
             position: game.position(&view),
             legal: legal.iter().map(|legal| game.notation(legal)).collect(),
             scores: game.scores(&view),
-            outcome: to_move.is_none().then(|| self.outcome_at(at)),
+            outcome: to_move.is_none().then(|| self.outcome_of(at)),
         }
     }
 
@@ -106,13 +106,13 @@ impl<G: Game> Seated<G> {
             proposal_cells: Vec::new(),
             event: chronicle.event(),
             panel: chronicle.panel(game, &view),
-            outcome: self.outcome_at(now),
+            outcome: self.outcome_of(now),
             legal_moves,
             assumption: self.assumption(),
             arrows: Vec::new(),
         };
         if let Some(decision) = self.log.decision_into(now.index()) {
-            let (seat, before) = (chronicle.last_mover(game), &chronicle.before.state);
+            let (seat, before) = (chronicle.before.mover(game), &chronicle.before.state);
             // A move is named as its player saw it, and drawn as the viewer did.
             let known = &game.view(before, Some(seat));
             frame.decision = Some(self.told(seat, known, decision));
@@ -236,7 +236,9 @@ impl<G: Game> Seated<G> {
         });
         if moves.is_empty() {
             let Point { row, column } = piece;
-            let message = format!("no piece can move from the cell at row {row}, column {column}");
+            let message = format!(
+                "no move takes a piece from the cell at row {row}, column {column} to another"
+            );
             return Err(Error::session("no_moves", message).at("cell").into());
         }
         let moves = self.offered(seat, &view, &moves, worker)?;

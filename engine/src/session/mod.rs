@@ -3,6 +3,7 @@
 mod analysis;
 mod frames;
 mod panel;
+mod review;
 mod seated;
 
 pub(crate) use seated::start;
@@ -10,7 +11,7 @@ pub(crate) use seated::start;
 use crate::game::Inquiry;
 use crate::protocol::{
     Analysis, Counters, Error, Frame, Limits, Outcome, PieceSelection, Point, SessionInfo,
-    SessionSpec, Turn,
+    SessionSpec, Text, Turn, Verdict,
 };
 use crate::setup::{self, Registry};
 use crate::worker::{Interrupted, Worker};
@@ -33,6 +34,27 @@ pub enum Waiting {
     Nobody,
 }
 
+/// A move that was played, in notation.
+#[derive(Clone, Debug)]
+pub struct Played {
+    pub seat: usize,
+    pub notation: Text,
+    pub proposal: Option<Text>,
+    pub verdict: Option<Verdict>,
+}
+
+/// A session's moves, summed up.
+#[derive(Clone, Debug)]
+pub struct Account {
+    /// The same on every machine.
+    pub moves_hash: u64,
+    /// Whether the seed has had a say, through an agent or the world.
+    pub drew_randomness: bool,
+    /// By seat, as is `lapses`.
+    pub overrides: Vec<usize>,
+    pub lapses: Vec<usize>,
+}
+
 /// A session. A call that fails or is interrupted leaves it as it was.
 ///
 /// An `index` counts moves, and may not be greater than [`Session::index`].
@@ -48,7 +70,22 @@ pub trait Session: Send {
 
     fn waiting(&self) -> Waiting;
 
-    fn outcome(&self) -> Outcome;
+    fn outcome(&self) -> Outcome {
+        self.outcome_at(self.index())
+    }
+
+    fn outcome_at(&self, index: usize) -> Outcome;
+
+    /// Plays up to `plies` random moves, as if the spec had given them, but none that ends the game.
+    fn play_opening(&mut self, plies: usize, worker: &mut Worker) -> Result<(), Interrupted>;
+
+    /// Every move's notation.
+    fn moves(&self) -> Vec<String>;
+
+    /// The move that was played at `index`.
+    fn played(&self, index: usize) -> Played;
+
+    fn account(&self) -> Account;
 
     /// Lets agents play up to `count` moves. Those played before an interruption stay.
     fn step(&mut self, count: usize, worker: &mut Worker) -> Result<(), Interrupted>;
@@ -69,9 +106,10 @@ pub trait Session: Send {
 
     fn select(&self, piece: Point, worker: &mut Worker) -> Result<PieceSelection, Failure>;
 
-    /// Gives ever better analyses to `report`, or none if the game is over.
+    /// Gives ever better analyses of position `index` to `report`, or none if the game is over there.
     fn analyse(
         &self,
+        index: usize,
         inquiry: Inquiry,
         worker: &mut Worker,
         report: &mut dyn FnMut(Analysis),

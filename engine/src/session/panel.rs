@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use crate::game::{Change, Game, Next, Progress};
+use crate::game::{Change, Game, Progress};
 use crate::log::{Cursor, Match};
 use crate::protocol::{CellKind, EventLine, Number, Panel, Sparkline, StandingRow};
 use crate::worker::{Interrupted, Worker};
@@ -63,7 +63,7 @@ impl<G: Game> Chronicle<G> {
 
         let number = self.now.index();
         let event = game.event(&Change {
-            seat: self.last_mover(game),
+            seat: self.before.mover(game),
             before: &game.view(&self.before.state, None),
             played: &log.decision_into(number).expect("the move was just replayed").played,
             after: &game.view(&self.now.state, None),
@@ -84,14 +84,6 @@ impl<G: Game> Chronicle<G> {
             }
             history.push_back(game.progress(&view, seat));
         }
-    }
-
-    /// The seat that played from `before` to `now`.
-    pub fn last_mover(&self, game: &G) -> usize {
-        let Next::Seat(seat) = game.next(&self.before.state) else {
-            unreachable!("a logged move was played by a seat")
-        };
-        seat
     }
 
     /// The last move's event.

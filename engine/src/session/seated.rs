@@ -1,7 +1,7 @@
 //! The match loop: whose turn it is, and playing it.
 
 use super::panel::Chronicle;
-use super::{Failure, Session, Waiting, analysis};
+use super::{Account, Failure, Played, Session, Waiting, analysis, review};
 use crate::game::{Game, Inquiry, Next};
 use crate::level::Level;
 use crate::log::{Cursor, Decision, Match, Source};
@@ -23,6 +23,8 @@ pub(super) struct Seated<G: Game> {
     pub log: Match<G>,
     /// Made for the first frame, so a session that shows none has no use for it.
     pub chronicle: Option<Box<Chronicle<G>>>,
+    /// Whether an agent has ever chosen at random.
+    has_drawn: bool,
 }
 
 /// The state at the spec's `position`.
@@ -42,7 +44,7 @@ pub(crate) fn start<G: Game>(
 ) -> Result<Box<dyn Session>, Failure> {
     let state = starting_state(&game, spec)?;
     let log = Match::new(game, setup.world.take(), state, worker)?;
-    let mut session = Box::new(Seated { setup, log, chronicle: None });
+    let mut session = Box::new(Seated { setup, log, chronicle: None, has_drawn: false });
     for (place, text) in spec.moves.iter().enumerate() {
         let played = session.mover().and_then(|seat| session.read_move(seat, text, true));
         let played = played.map_err(|error| {
@@ -133,8 +135,40 @@ impl<G: Game> Session for Seated<G> {
         }
     }
 
-    fn outcome(&self) -> Outcome {
-        self.outcome_at(self.log.head())
+    fn outcome_at(&self, index: usize) -> Outcome {
+        self.outcome_of(&self.log.at(index))
+    }
+
+    fn play_opening(&mut self, plies: usize, worker: &mut Worker) -> Result<(), Interrupted> {
+        for index in self.index()..self.index() + plies {
+            let Some(seat) = self.to_move(self.log.head()) else { break };
+            worker.spend(1)?;
+            // No seat's generator has the seed's complement for a key.
+            let (game, rng) = (self.game(), &mut Rng::keyed(!self.setup.seed, index));
+            let chosen = game.random_move(&game.view(&self.log.head().state, Some(seat)), rng);
+            self.log.play(Decision::ungated(chosen, Source::Spec), worker)?;
+            if self.to_move(self.log.head()).is_none() {
+                self.rewind(index);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn moves(&self) -> Vec<String> {
+        self.log
+            .decisions()
+            .iter()
+            .map(|decision| self.game().notation(&decision.played).into())
+            .collect()
+    }
+
+    fn played(&self, index: usize) -> Played {
+        review::played(&self.log, index)
+    }
+
+    fn account(&self) -> Account {
+        review::account(&self.log, self.has_drawn)
     }
 
     fn step(&mut self, count: usize, worker: &mut Worker) -> Result<(), Interrupted> {
@@ -146,6 +180,7 @@ impl<G: Game> Session for Seated<G> {
             let rng = &mut Rng::keyed(self.setup.seed + seat as i64, head.index());
             let game = self.log.game();
             let decision = agent.decide(game, &game.view(&head.state, Some(seat)), rng, worker)?;
+            self.has_drawn |= rng.has_chosen();
             self.log.play(decision, worker)?;
         }
         Ok(())
@@ -171,6 +206,7 @@ impl<G: Game> Session for Seated<G> {
     }
 
     fn frame(&mut self, index: usize, worker: &mut Worker) -> Result<Frame, Interrupted> {
+        worker.spend(self.game().state_bytes() as u64 / 16)?;
         let chronicle = Chronicle::reach(self.chronicle.take(), &self.log, index, worker)?;
         let frame = self.frame_at(&chronicle, worker);
         self.chronicle = Some(chronicle);
@@ -192,11 +228,13 @@ impl<G: Game> Session for Seated<G> {
 
     fn analyse(
         &self,
+        index: usize,
         inquiry: Inquiry,
         worker: &mut Worker,
         report: &mut dyn FnMut(Analysis),
     ) -> Result<(), Interrupted> {
-        let (game, state) = (self.game(), &self.log.head().state);
+        let at = self.log.at(index);
+        let (game, state) = (self.game(), &at.state);
         let Next::Seat(seat) = game.next(state) else { return Ok(()) };
         let view = game.view(state, Some(seat));
         game.analyse(&view, inquiry, worker, &mut |appraisal| {

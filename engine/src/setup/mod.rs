@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use options::{RuleDef, RuleValues, Settings};
 pub use seats::{PERSON, Seat, default_line_up};
-pub use size::{Size, Sizes};
+pub use size::{Size, SizeCase, Sizes};
 
 use crate::game::{AnyGame, GameDef};
 use crate::protocol::{Error, Limits, SessionSpec, choices, quoted};
@@ -19,7 +19,7 @@ use crate::world::World;
 pub type Registry = &'static [&'static GameDef];
 
 /// The move budget of a session that sets none.
-const DEFAULT_MAX_STEPS: usize = 10_000_000;
+pub(crate) const DEFAULT_MAX_STEPS: usize = 10_000_000;
 
 /// The checked parts of a spec that do not depend on the game's types.
 #[derive(Clone, Debug)]

@@ -29,6 +29,13 @@ pub enum RuleValues {
     },
     /// The first is the default.
     Choice(&'static [Named]),
+    /// One of a few whole numbers. The first is the default.
+    OneOf(&'static [i64]),
+    /// Text that the game's `configure` reads, trimmed and in lower case. `takes` describes it.
+    Text {
+        default: &'static str,
+        takes: &'static str,
+    },
 }
 
 impl RuleValues {
@@ -37,6 +44,8 @@ impl RuleValues {
             Self::Int { default, .. } => Scalar::Int(default),
             Self::Switch { default } => default.into(),
             Self::Choice(variants) => Scalar::Text(variants[0].name.clone()),
+            Self::OneOf(ints) => Scalar::Int(ints[0]),
+            Self::Text { default, .. } => default.into(),
         }
     }
 
@@ -52,6 +61,10 @@ impl RuleValues {
                 let is_allowed = |&int: &i64| span.contains(int) || (zero_is_off && int == 0);
                 text.parse().ok().filter(is_allowed).map(Scalar::Int)
             }
+            Self::OneOf(ints) => {
+                text.parse().ok().filter(|int| ints.contains(int)).map(Scalar::Int)
+            }
+            Self::Text { .. } => Some(text.into()),
             Self::Switch { .. } => match &*text {
                 "true" | "on" => Some(true.into()),
                 "false" | "off" => Some(false.into()),
@@ -73,6 +86,8 @@ impl RuleValues {
         match *self {
             Self::Int { span, zero_is_off: true, .. } => format!("{span}, or 0 for off"),
             Self::Int { span, .. } => span.to_string(),
+            Self::OneOf(ints) => choices(ints),
+            Self::Text { takes, .. } => takes.to_owned(),
             Self::Switch { .. } => "true or false".to_owned(),
             Self::Choice(variants) => choices(variants.iter().map(|variant| &variant.name)),
         }
@@ -83,6 +98,8 @@ impl RuleDef {
     pub fn info(&self) -> RuleInfo {
         let (kind, span, zero_is_off) = match self.values {
             RuleValues::Int { span, zero_is_off, .. } => (RuleKind::Int, Some(span), zero_is_off),
+            RuleValues::OneOf(_) => (RuleKind::Int, None, false),
+            RuleValues::Text { .. } => (RuleKind::Text, None, false),
             RuleValues::Switch { .. } => (RuleKind::Switch, None, false),
             RuleValues::Choice(_) => (RuleKind::Choice, None, false),
         };
@@ -94,7 +111,10 @@ impl RuleDef {
             },
             label: self.label.into(),
             kind,
-            choices: self.values.variants().iter().map(|variant| variant.name.clone()).collect(),
+            choices: match self.values {
+                RuleValues::OneOf(ints) => ints.iter().map(|int| int.to_string().into()).collect(),
+                _ => self.values.variants().iter().map(|variant| variant.name.clone()).collect(),
+            },
             span,
             values: self.values.description().into(),
             default: self.values.default().to_string().into(),
@@ -133,12 +153,26 @@ impl Settings {
         for (field, name, count) in
             [("players", "players", players), ("until_length", "target_length", spec.until_length)]
         {
+            if count.is_some() && def.rules.iter().all(|rule| rule.name != name) {
+                return Err(Error::spec(
+                    field,
+                    "unknown_rule",
+                    format!("{} has no length to stop at", def.name),
+                ));
+            }
             let Some(count) = count.map(|count| Scalar::Int(count.get())) else { continue };
             if spec.rules.contains_key(name) && *settings.get(name) != count {
                 let message = format!("{field} is {count}, but rules.{name} says otherwise");
                 return Err(Error::spec(field, "bad_rule", message));
             }
             settings.set(def, name, Some(&count), field)?;
+        }
+        for case in def.sizes.cases.iter().filter(|case| settings.text(case.option) == case.value) {
+            let with_case = |error: Error| Error {
+                message: format!("with {} {}, {error}", case.option, case.value),
+                ..error
+            };
+            def.sizes.under(case).resolve(spec.size.as_deref(), limits).map_err(with_case)?;
         }
         Ok(settings)
     }
@@ -184,8 +218,9 @@ impl Settings {
         *value
     }
 
-    pub fn choice(&self, name: &str) -> &Text {
-        let Scalar::Text(value) = self.get(name) else { panic!("{name} is not a choice") };
+    /// A choice or a text.
+    pub fn text(&self, name: &str) -> &Text {
+        let Scalar::Text(value) = self.get(name) else { panic!("{name} is not text") };
         value
     }
 }

@@ -64,10 +64,9 @@ pub(super) fn resolve(
         if is_person(name) {
             return Ok(person);
         }
-        Agent::parse(def, name).map(Seat::Agent).map_err(|problem| {
-            let message = format!("{problem}; the name {PERSON} seats a person");
-            Error::spec(format_args!("agents[{place}]"), "unknown_agent", message)
-        })
+        let refuse =
+            |problem| Error::spec(format_args!("agents[{place}]"), "unknown_agent", problem);
+        Agent::parse(def, name).map(Seat::Agent).map_err(refuse)
     };
     let alone = matches!(spec.agents.as_slice(), [name] if is_person(name));
     let mut seats: Vec<Seat> = match spec.agents.as_slice() {

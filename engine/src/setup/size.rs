@@ -34,6 +34,15 @@ pub struct Sizes {
     pub square: bool,
     pub usual: &'static [Size],
     pub named: &'static [(&'static str, Size)],
+    pub cases: &'static [SizeCase],
+}
+
+/// A rule's value that needs a larger board than the game's smallest.
+#[derive(Debug)]
+pub struct SizeCase {
+    pub option: &'static str,
+    pub value: &'static str,
+    pub least_side: i64,
 }
 
 impl Sizes {
@@ -46,7 +55,21 @@ impl Sizes {
             square: false,
             usual: &[],
             named: &[],
+            cases: &[],
         }
+    }
+
+    /// The sizes left under one case.
+    pub(super) fn under(&self, case: &SizeCase) -> Self {
+        let [width, height] =
+            [self.width, self.height].map(|span| Span { minimum: case.least_side, ..span });
+        Self { width, height, ..*self }
+    }
+
+    fn allows(&self, size: Size) -> bool {
+        self.width.contains(size.width)
+            && self.height.contains(size.height)
+            && (!self.square || size.width == size.height)
     }
 
     fn is_fixed(&self) -> bool {
@@ -64,10 +87,7 @@ impl Sizes {
 
     pub(super) fn resolve(&self, text: Option<&str>, limits: &Limits) -> Result<Size, Error> {
         let size = text.map_or(Ok(self.default), |text| self.parse(text))?;
-        if !self.width.contains(size.width)
-            || !self.height.contains(size.height)
-            || (self.square && size.width != size.height)
-        {
+        if !self.allows(size) {
             let message = format!("the board is {}, not {size}", self.description());
             return Err(Error::spec("size", "bad_size", message));
         }
@@ -81,7 +101,8 @@ impl Sizes {
     fn parse(&self, text: &str) -> Result<Size, Error> {
         let named = self.named.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
         let measured = || {
-            let (width, height) = text.split_once(['x', 'X', '×'])?;
+            let (width, height) =
+                text.split_once(['x', 'X', '×']).or(self.square.then_some((text, text)))?;
             Some(Size::new(width.trim().parse().ok()?, height.trim().parse().ok()?))
         };
         named.map(|&(_, size)| size).or_else(measured).ok_or_else(|| {
@@ -101,18 +122,24 @@ impl Sizes {
         self.named.iter().map(preset).collect()
     }
 
-    pub(crate) fn offer(&self) -> Option<SizeOffer> {
-        (!self.is_fixed()).then(|| SizeOffer {
+    pub(crate) fn offers(&self) -> Vec<SizeOffer> {
+        let cases = self.cases.iter().map(|case| self.under(case).offer(case.option, case.value));
+        [self.offer("", "")].into_iter().chain(cases).filter(|_| !self.is_fixed()).collect()
+    }
+
+    fn offer(&self, option: &'static str, value: &'static str) -> SizeOffer {
+        let usual = self.usual.iter().filter(|&&size| self.allows(size));
+        SizeOffer {
             rule: SizeRule {
                 width: self.width,
                 height: self.height,
                 square: self.square,
                 default: self.default.to_string().into(),
-                usual: self.usual.iter().map(|size| size.to_string().into()).collect(),
+                usual: usual.map(|size| size.to_string().into()).collect(),
             },
             description: self.description().into(),
-            option: "".into(),
-            value: "".into(),
-        })
+            option: option.into(),
+            value: value.into(),
+        }
     }
 }

@@ -99,7 +99,7 @@ fn each_fault_is_named_and_the_session_stays() {
             "cell 5 is taken; play 1, 2, 3, 4, 6",
         ),
         (r#"{"type":"submit","id":7,"move":"1","slot":3}"#, "session no_session", "slot 3"),
-        (r#"{"type":"undo","id":7,"count":2}"#, "session nothing_to_undo count", "of the 1"),
+        (r#"{"type":"undo","id":7,"count":2}"#, "session nothing_to_undo count", "at move 1"),
         (r#"{"type":"frame","id":7,"index":2}"#, "session no_frame index", "0 to 1"),
         (&nested(63), "message bad_field count", "sequence"),
         (&nested(64), "limit nesting", "64"),

@@ -1,11 +1,10 @@
 //! Slots, streams, cancelling, limits and panics.
 
 use grounded_decision_engine::endpoint::SharedMemory;
-use grounded_decision_engine::worker::{Interrupted, Worker};
 use grounded_decision_protocol::Limits;
 use serde_json::{Value, json};
 
-use crate::support::{Client, list, refusal};
+use crate::support::{Client, impatient, list, refusal};
 
 /// Runners who fall into pits for ever.
 fn endless() -> Value {
@@ -133,21 +132,6 @@ fn a_long_game_is_rebuilt_from_its_checkpoints() {
     );
 }
 
-/// A client whose jobs are cancelled after this many checkpoints.
-fn impatient(checkpoints: u32) -> Client {
-    let mut client = Client::new();
-    let passed = std::cell::Cell::new(0);
-    client.runner = Box::new(move |job| {
-        let checkpoint = || {
-            if passed.replace(passed.get() + 1) < checkpoints { Ok(()) } else { Err(Interrupted) }
-        };
-        if job.run(&mut Worker::new(&checkpoint)).is_err() {
-            job.cancel();
-        }
-    });
-    client
-}
-
 #[test]
 fn a_cancelled_request_keeps_what_was_finished() {
     let mut client = impatient(400);
@@ -156,7 +140,7 @@ fn a_cancelled_request_keeps_what_was_finished() {
     assert_eq!(reply["stopped"], "cancelled");
     assert_eq!(list(&reply["frames"]).last(), Some(&client.frame()));
 
-    let mut client = impatient(50);
+    let mut client = impatient(150);
     client.open(json!({ "game": "connect4" }));
     let reply = client.ask(json!({ "type": "analyse", "effort": "exact" }));
     assert_eq!(

@@ -53,9 +53,9 @@ impl Pool {
 pub(crate) async fn run(
     host: Arc<Host>,
     share: Share,
-    mut job: Box<Job>,
+    mut job: Job,
     cancel: CancellationToken,
-) -> Box<Job> {
+) -> Job {
     let places = match job.urgency() {
         Urgency::Live => &host.pool.live,
         Urgency::Background => &host.pool.background,

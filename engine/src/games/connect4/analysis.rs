@@ -1,57 +1,108 @@
-//! Analysis: an estimate first, then as much proof as the effort allows.
+//! Analysis: as much proof as the effort allows, and an estimate for the rest.
 
 use super::evaluation::HALF_WON;
 use super::grid::{Grid, Stones};
 use super::solver::Solver;
-use super::{Column, Connect4};
+use super::{Column, Connect4, Position};
 use crate::game::{Analyst, Appraisal, Inquiry, RatedMove, Rating};
 use crate::prose::{forecast, plies};
 use crate::protocol::{Effort, Scalars};
 use crate::search::alpha_beta::{self, Focus};
 use crate::worker::{Halt, Interrupted, Worker, within_budget};
 
-/// The nodes for the estimate and for the proofs. At `exact` the estimate only stands in for an
-/// answer that is cancelled.
-fn budgets(effort: Effort) -> (u64, u64) {
-    match effort {
-        Effort::Quick => (100_000, 200_000),
-        Effort::Deep => (5_000_000, 10_000_000),
-        Effort::Exact => (200, u64::MAX),
+/// A round of proof, and the estimate that follows if it leaves anything open.
+struct Stage {
+    proof_nodes: u64,
+    estimate_nodes: u64,
+}
+
+const QUICK: Stage = Stage { proof_nodes: 200_000, estimate_nodes: 100_000 };
+const DEEP: Stage = Stage { proof_nodes: 12_000_000, estimate_nodes: 5_000_000 };
+/// Its estimate stands in for a longer analysis that is cancelled.
+const FIRST_TRY: Stage = Stage { proof_nodes: 30_000, estimate_nodes: 30_000 };
+const EXACT: Stage = Stage { proof_nodes: u64::MAX, estimate_nodes: 0 };
+
+/// An analysis under way.
+struct Study<'a, G: Grid> {
+    game: Connect4<G>,
+    position: &'a Position<G::Bits>,
+    appraisal: Appraisal<Column>,
+    nodes: u64,
+    /// False until every figure is at least an estimate.
+    is_whole: bool,
+    report: &'a mut dyn FnMut(Appraisal<Column>),
+}
+
+impl<G: Grid> Study<'_, G> {
+    fn is_proved(&self) -> bool {
+        self.appraisal.rating.exact && self.appraisal.moves.iter().all(|rated| rated.rating.exact)
+    }
+
+    fn publish(&mut self, further_nodes: u64) {
+        if self.is_whole || self.is_proved() {
+            let metrics = Scalars::default().with("nodes", self.nodes + further_nodes);
+            (self.report)(Appraisal { metrics, ..self.appraisal.clone() });
+        }
+    }
+
+    fn prove(&mut self, budget: u64, worker: &mut Worker) -> Result<(), Interrupted> {
+        let (game, stones) = (self.game, self.position.stones);
+        let told = |score| forecast(score, game.plies_to_end(stones, score));
+        let moves = self.appraisal.moves.len();
+        let (meter, table) = worker.search(if moves == 0 { budget } else { budget / 2 })?;
+        let solver = &mut Solver::new(game.0, meter, table);
+        if let Some(score) = within_budget(solver.solve(stones))? {
+            (self.appraisal.method, self.appraisal.rating) = ("solver", Rating::proved(score));
+            self.appraisal.summary =
+                format!("With best play {} {}.", self.position.player(), told(score)).into();
+            self.publish(solver.meter().nodes());
+        }
+        // What one proof leaves of the budget is shared among the moves still to come.
+        for place in 0..moves {
+            let left = budget - solver.meter().nodes();
+            solver.meter().allow(left / (moves - place) as u64);
+            let rated = &mut self.appraisal.moves[place];
+            if let Some(score) = within_budget(game.solve_move(solver, stones, rated.candidate))? {
+                (rated.rating, rated.note) = (Rating::proved(score), told(score).into());
+                self.publish(solver.meter().nodes());
+            }
+        }
+        self.nodes += solver.meter().nodes();
+        Ok(())
+    }
+
+    /// Rates whatever is not proved.
+    fn estimate(&mut self, budget: u64, worker: &mut Worker) -> Result<(), Interrupted> {
+        let moves: Vec<_> = self.game.central_moves(self.position.stones).collect();
+        let focus =
+            if self.appraisal.moves.is_empty() { Focus::BestMove } else { Focus::EveryMove };
+        let (ranked, report) =
+            alpha_beta::search(&self.game.node(self.position), &moves, focus, budget, worker)?;
+        let rating = |score: i32| Rating::estimated(alpha_beta::value(score, HALF_WON));
+        let depth = plies(report.depth);
+        for rated in self.appraisal.moves.iter_mut().filter(|rated| !rated.rating.exact) {
+            let (_, score) = ranked
+                .iter()
+                .find(|(column, _)| *column == rated.candidate)
+                .expect("each is ranked");
+            (rated.rating, rated.note) = (rating(*score), format!("estimated from {depth}").into());
+        }
+        if !self.appraisal.rating.exact {
+            let (player, (best, score)) = (self.position.player(), ranked[0]);
+            self.appraisal.rating = rating(score);
+            self.appraisal.summary = format!(
+                "Not solved. Looking {depth} ahead, column {} seems best for {player}.",
+                best.number()
+            )
+            .into();
+        }
+        (self.nodes, self.is_whole) = (self.nodes + u64::from(report.nodes), true);
+        self.publish(0);
+        Ok(())
     }
 }
 
 impl<G: Grid> Connect4<G> {
-    fn estimate(
-        &self,
-        view: &super::Position<G::Bits>,
-        inquiry: Inquiry,
-        worker: &mut Worker,
-    ) -> Result<(Appraisal<Column>, u64), Interrupted> {
-        let moves: Vec<_> = self.central_moves(view.stones).collect();
-        let focus = if inquiry.moves { Focus::EveryMove } else { Focus::BestMove };
-        let (ranked, report) =
-            alpha_beta::search(&self.node(view), &moves, focus, budgets(inquiry.effort).0, worker)?;
-        let rating = |score: i32| Rating::estimated(alpha_beta::value(score, HALF_WON));
-        let depth = plies(report.depth);
-        let rated = |&(candidate, score): &(Column, i32)| RatedMove {
-            candidate,
-            rating: rating(score),
-            note: format!("estimated from {depth}").into(),
-        };
-        let (player, best) = (view.player(), ranked[0].0.number());
-        let summary =
-            format!("Not solved. Looking {depth} ahead, {player} does best in column {best}.");
-        let appraisal = Appraisal {
-            method: "alpha-beta",
-            rating: rating(ranked[0].1),
-            summary: summary.into(),
-            moves: ranked.iter().filter(|_| inquiry.moves).map(rated).collect(),
-            heat: Vec::new(),
-            metrics: Scalars::default().with("nodes", report.nodes),
-        };
-        Ok((appraisal, report.nodes.into()))
-    }
-
     /// The exact score of playing `column`.
     fn solve_move(
         &self,
@@ -74,35 +125,26 @@ impl<G: Grid> Analyst for Connect4<G> {
         worker: &mut Worker,
         report: &mut dyn FnMut(Appraisal<Column>),
     ) -> Result<(), Interrupted> {
-        let (mut appraisal, estimated) = self.estimate(view, inquiry, worker)?;
-        report(appraisal.clone());
-
-        let (stones, budget) = (view.stones, budgets(inquiry.effort).1);
-        let told = |score| forecast(score, self.plies_to_end(stones, score));
-        let mut publish = |appraisal: &mut Appraisal<Column>, solver: &mut Solver<G>| {
-            appraisal.metrics =
-                Scalars::default().with("nodes", estimated + solver.meter().nodes());
-            report(appraisal.clone());
+        let rating = Rating::estimated(0.0);
+        let unrated = |candidate| RatedMove { candidate, rating, note: "".into() };
+        let moves =
+            self.central_moves(view.stones).filter(|_| inquiry.moves).map(unrated).collect();
+        let (summary, metrics) = Default::default();
+        let appraisal =
+            Appraisal { method: "alpha-beta", rating, summary, moves, heat: Vec::new(), metrics };
+        let mut study =
+            Study { game: *self, position: view, appraisal, nodes: 0, is_whole: false, report };
+        let stages: &[Stage] = match inquiry.effort {
+            Effort::Quick => &[QUICK],
+            Effort::Deep => &[FIRST_TRY, DEEP],
+            Effort::Exact => &[FIRST_TRY, EXACT],
         };
-        let moves = appraisal.moves.len() as u64;
-        let (meter, table) = worker.search(if moves == 0 { budget } else { budget / 2 })?;
-        let solver = &mut Solver::new(self.0, meter, table);
-        if let Some(score) = within_budget(solver.solve(stones))? {
-            appraisal.method = "solver";
-            appraisal.rating = Rating::proved(score);
-            appraisal.summary = format!("With best play {} {}.", view.player(), told(score)).into();
-        }
-        publish(&mut appraisal, solver);
-
-        // What one proof leaves of the budget is shared among the moves still to come.
-        for place in 0..appraisal.moves.len() {
-            let left = budget - solver.meter().nodes();
-            solver.meter().allow(left / (moves - place as u64));
-            let rated = &mut appraisal.moves[place];
-            if let Some(score) = within_budget(self.solve_move(solver, stones, rated.candidate))? {
-                (rated.rating, rated.note) = (Rating::proved(score), told(score).into());
+        for stage in stages {
+            study.prove(stage.proof_nodes, worker)?;
+            if study.is_proved() {
+                break;
             }
-            publish(&mut appraisal, solver);
+            study.estimate(stage.estimate_nodes, worker)?;
         }
         Ok(())
     }

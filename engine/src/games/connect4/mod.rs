@@ -16,9 +16,9 @@ pub use rules::{Column, Connect4, Position};
 
 use self::grid::{Custom, MAX_SIDE, Standard};
 use crate::agent::AgentDef;
-use crate::game::GameDef;
+use crate::game::{GameDef, OracleDef, Trials};
 use crate::protocol::Regime::WorstCase;
-use crate::protocol::{Mode, Span};
+use crate::protocol::{Effort, Mode, Span};
 use crate::setup::{Size, Sizes};
 
 const STANDARD: Size = Size::new(7, 6);
@@ -35,6 +35,7 @@ pub static DEF: GameDef = GameDef {
         square: false,
         usual: &[Size::new(5, 4), Size::new(6, 5), STANDARD, Size::new(8, 7), Size::new(9, 7)],
         named: &[],
+        cases: &[],
     },
     rules: &[],
     worlds: &[],
@@ -60,6 +61,25 @@ pub static DEF: GameDef = GameDef {
         ),
     ],
     checks: &[checks::NO_FORCED_LOSS],
+    oracles: &[
+        OracleDef {
+            name: "deep",
+            description: "The solver, with up to two seconds a move: exact for all but the opening.",
+            effort: Effort::Deep,
+        },
+        OracleDef {
+            name: "quick",
+            description: "The solver, with tens of milliseconds a move: exact from the middle game.",
+            effort: Effort::Quick,
+        },
+        OracleDef {
+            name: "exact",
+            description: "The solver, for as long as it takes: minutes for the first few moves.",
+            effort: Effort::Exact,
+        },
+    ],
+    trials: Trials::from_opening(2),
+    records: None,
     configure: |settings| {
         Ok(match settings.size {
             STANDARD => Arc::new(Connect4(Standard)),

@@ -13,9 +13,9 @@ use std::sync::Arc;
 pub use rules::{Cell, Position, TicTacToe};
 
 use crate::agent::AgentDef;
-use crate::game::GameDef;
-use crate::protocol::Mode;
+use crate::game::{GameDef, OracleDef, Trials};
 use crate::protocol::Regime::WorstCase;
+use crate::protocol::{Effort, Mode};
 use crate::setup::{Size, Sizes};
 
 const RULE_OF_THUMB: &str = "Completes a line, or else blocks one, or else prefers the centre to \
@@ -41,5 +41,13 @@ pub static DEF: GameDef = GameDef {
         AgentDef::grounded(WorstCase, "The search, checked exactly. It never loses."),
     ],
     checks: &[checks::KEEPS_VALUE],
+    oracles: &[OracleDef {
+        name: "minimax",
+        description: "Exact, and it tells a quick win from a slow one.",
+        effort: Effort::Exact,
+    }],
+    // Two random moves can already lose the game.
+    trials: Trials::from_opening(0),
+    records: None,
     configure: |_| Ok(Arc::new(TicTacToe)),
 };

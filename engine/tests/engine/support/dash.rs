@@ -14,8 +14,8 @@ use grounded_decision_engine::rng::{Rng, WorldRng};
 use grounded_decision_engine::setup::{RuleDef, RuleValues, Size, Sizes};
 use grounded_decision_engine::worker::{Interrupted, Worker};
 use grounded_decision_protocol::{
-    Board, CellKind, Check, KeyBinding, Mode, Named, Number, Point, RealtimeControls, Regime,
-    Scalars, Span, Text, TransitionStill,
+    Board, CellKind, Check, Effort, KeyBinding, Mode, Named, Number, Point, RealtimeControls,
+    Regime, Scalars, Span, Text, TransitionStill,
 };
 
 const fn rule(name: &'static str, values: RuleValues) -> RuleDef {
@@ -34,6 +34,7 @@ pub static DEF: GameDef = GameDef {
         height: Span::new(6, 6),
         square: false,
         usual: &[Size::new(30, 6)],
+        cases: &[],
         named: &[("marathon", Size::new(256, 6))],
     },
     rules: &[
@@ -54,13 +55,20 @@ pub static DEF: GameDef = GameDef {
         AgentDef::grounded(Regime::Expected, "Walks, but not into a pit."),
     ],
     checks: &[Named::new("no_pit", "The move does not end in a pit.")],
+    oracles: &[OracleDef {
+        name: "distance",
+        description: "Further is better.",
+        effort: Effort::Quick,
+    }],
+    trials: Trials { max_steps: 60, opening_plies: 0, solo_metric: Metric::SCORE },
+    records: None,
     configure: |settings| {
         Ok(Arc::new(Dash {
             length: settings.size.width,
             players: settings.int("players") as usize,
             pit_gap: settings.int("pit_gap") as usize,
             real_time: settings.switch("real_time"),
-            head_start: usize::from(settings.choice("start") == "ahead"),
+            head_start: usize::from(settings.text("start") == "ahead"),
         }))
     },
 };

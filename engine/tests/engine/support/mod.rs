@@ -9,7 +9,8 @@ use std::sync::LazyLock;
 use grounded_decision_engine::endpoint::{Answer, Endpoint, Job, SharedMemory};
 use grounded_decision_engine::game::GameDef;
 use grounded_decision_engine::games::REGISTRY;
-use grounded_decision_engine::worker::Worker;
+use grounded_decision_engine::rng::Rng;
+use grounded_decision_engine::worker::{Interrupted, Worker};
 use grounded_decision_protocol::{Limits, decode};
 use jsonschema::Validator;
 use serde_json::{Value, json};
@@ -43,7 +44,7 @@ impl Client {
 
     pub fn with(limits: Limits, memory: SharedMemory) -> Self {
         Self {
-            endpoint: Endpoint::new(&GAMES, limits.clone(), memory),
+            endpoint: Endpoint::new(&GAMES, limits.clone(), memory, 3.try_into().unwrap()),
             limits,
             transcript: Vec::new(),
             runner: Box::new(|job| job.run(&mut Worker::patient()).unwrap()),
@@ -65,10 +66,12 @@ impl Client {
                 grounded_decision_engine::endpoint::Response::error(received.id, &error).into()
             }
         };
+        let mut jobs = std::collections::VecDeque::new();
         loop {
             self.transcript
                 .extend(answer.reply.map(|reply| String::from_utf8(reply.json).unwrap()));
-            let Some(mut job) = answer.job else { break };
+            jobs.extend(answer.jobs);
+            let Some(mut job) = jobs.pop_front() else { break };
             (self.runner)(&mut job);
             answer = self.endpoint.collect(job);
         }
@@ -103,6 +106,33 @@ impl Client {
     pub fn frame(&mut self) -> Value {
         self.ask(json!({ "type": "frame" }))["frames"][0].take()
     }
+}
+
+/// A client whose jobs are cancelled after this many checkpoints.
+pub fn impatient(checkpoints: u32) -> Client {
+    let mut client = Client::new();
+    let passed = std::cell::Cell::new(0);
+    client.runner = Box::new(move |job| {
+        let checkpoint = || {
+            if passed.replace(passed.get() + 1) < checkpoints { Ok(()) } else { Err(Interrupted) }
+        };
+        if job.run(&mut Worker::new(&checkpoint)).is_err() {
+            job.cancel();
+        }
+    });
+    client
+}
+
+pub fn uniform(rng: &mut Rng) -> f64 {
+    (rng.bits() >> 11) as f64 / (1_u64 << 53) as f64
+}
+
+/// The share of seeded runs in which something happens. It is printed, for `--nocapture`.
+pub fn rate(what: &str, runs: usize, mut happens: impl FnMut(&mut Rng) -> bool) -> f64 {
+    let share =
+        (0..runs).filter(|&run| happens(&mut Rng::keyed(42, run))).count() as f64 / runs as f64;
+    println!("{what}: {share:.3}");
+    share
 }
 
 /// A JSON array's items.

@@ -1,0 +1,41 @@
+//! Looking back over a log, for audits and comparisons.
+
+use super::{Account, Played};
+use crate::game::Game;
+use crate::log::Match;
+use crate::protocol::Verdict;
+
+pub(super) fn played<G: Game>(log: &Match<G>, index: usize) -> Played {
+    let (game, decision) = (log.game(), &log.decisions()[index]);
+    Played {
+        seat: log.at(index).mover(game),
+        notation: game.notation(&decision.played),
+        proposal: decision.ruling.as_ref().map(|ruling| game.notation(&ruling.proposal)),
+        verdict: decision.verdict(),
+    }
+}
+
+pub(super) fn account<G: Game>(log: &Match<G>, has_drawn: bool) -> Account {
+    let (game, decisions) = (log.game(), log.decisions());
+    let (mut overrides, mut lapses) =
+        (vec![0; game.players().len()], vec![0; game.players().len()]);
+    // Only a replay says whose a move was, so it goes no further than the last that matters.
+    let last = decisions
+        .iter()
+        .rposition(|decision| decision.verdict().is_some_and(|verdict| verdict != Verdict::Act));
+    if let Some(last) = last {
+        let mut cursor = log.at(0).into_owned();
+        for decision in &decisions[..=last] {
+            let seat = cursor.mover(game);
+            overrides[seat] += usize::from(decision.overridden().is_some());
+            lapses[seat] += usize::from(decision.verdict() == Some(Verdict::Abstain));
+            log.advance(&mut cursor);
+        }
+    }
+    // FNV-1a, over the notations with a space after each.
+    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    let moves_hash = decisions.iter().fold(0xcbf2_9ce4_8422_2325, |hash, decision| {
+        mix(game.notation(&decision.played).bytes().fold(hash, mix), b' ')
+    });
+    Account { moves_hash, drew_randomness: has_drawn || log.has_met_chance(), overrides, lapses }
+}

@@ -13,7 +13,7 @@ const MOST_P99_MS: f64 = 5.0;
 const MOST_FREEING_MS: f64 = 100.0;
 
 /// The median and 99th percentile of a submit's round trip, in milliseconds.
-pub fn submit_latency(server: &Server, opponent: &str, respond: bool) -> [f64; 2] {
+fn submit_latency(server: &Server, opponent: &str, respond: bool) -> [f64; 2] {
     let mut player = server.connect();
     let mut round_trip = |_| {
         player.open(json!({ "game": "connect4", "agents": ["you", opponent] }));
@@ -28,23 +28,34 @@ pub fn submit_latency(server: &Server, opponent: &str, respond: bool) -> [f64; 2
     [0.5, 0.99].map(|share| quantile(&mut samples, share))
 }
 
-pub fn run() {
-    let server = Server::start(&[]);
-    let cases = [("a plain move", "you", false), ("with gated:3's answer", "gated:3", true)];
-    let quiet = cases.map(|(_, opponent, respond)| submit_latency(&server, opponent, respond));
-    let mut analysts: Vec<_> = (0..ANALYSTS).map(|_| server.connect()).collect();
-    analysts.iter_mut().for_each(|client| client.start_endless_analysis());
-
-    println!(
-        "A submit's round trip, in ms  quiet p50   p99  beside {ANALYSTS} exact analyses p50   p99"
-    );
-    for ((name, opponent, respond), [quiet_p50, quiet_p99]) in cases.into_iter().zip(quiet) {
-        let [p50, p99] = submit_latency(&server, opponent, respond);
-        let met = verdict(p99 < MOST_P99_MS);
+/// Prints a row for a plain move, and one for a move that needs a core for its answer.
+fn measure(server: &Server, load: &str) {
+    for (name, opponent, respond) in
+        [("plain", "you", false), ("answered by gated:3", "gated:3", true)]
+    {
+        let [p50, p99] = submit_latency(server, opponent, respond);
         println!(
-            "{name:32} {quiet_p50:6.2} {quiet_p99:5.2} {p50:28.2} {p99:5.2}  {MOST_P99_MS} ms {met}"
+            "{load:18} {name:20} {p50:5.2} {p99:5.2}  {MOST_P99_MS} ms {}",
+            verdict(p99 < MOST_P99_MS)
         );
     }
+}
+
+pub fn run() {
+    let server = Server::start(&[]);
+    println!("A submit's round trip, in ms              p50   p99");
+    measure(&server, "a quiet server");
+
+    let mut comparer = server.connect();
+    let spec = json!({ "game": "connect4", "agents": ["grounded:6", "search:6"] });
+    comparer.send(json!({ "type": "compare", "spec": spec, "games": Vec::from_iter(0..100) }));
+    measure(&server, "a comparison");
+    assert!(server.metric("grounded_jobs") > 0.0, "the comparison ended too soon");
+    drop(comparer);
+
+    let mut analysts: Vec<_> = (0..ANALYSTS).map(|_| server.connect()).collect();
+    analysts.iter_mut().for_each(|client| client.start_endless_analysis());
+    measure(&server, &format!("{ANALYSTS} exact analyses"));
 
     assert_eq!(server.metric("grounded_jobs"), ANALYSTS as f64);
     let closed = Instant::now();

@@ -1,6 +1,7 @@
 //! The benchmarks that need a fast client or the engine itself. `bench/run` runs them all.
 
 mod agents;
+mod compare;
 mod fairness;
 mod floor;
 mod idle;
@@ -21,6 +22,8 @@ enum Benchmark {
     Idle,
     /// A player's latency while other connections keep every core busy
     Fairness,
+    /// The cost of a comparison, and its use of a second core
+    Compare,
     /// The time of an agent's move at each level
     Agents,
     /// Random moves a second, through the rules alone and through sessions
@@ -35,6 +38,7 @@ fn main() {
         Benchmark::Submit => submit::run(),
         Benchmark::Idle => idle::run(),
         Benchmark::Fairness => fairness::run(),
+        Benchmark::Compare => compare::run(),
         Benchmark::Agents => agents::run(),
         Benchmark::Playouts { game, seed } => playouts::run(&game, seed),
         Benchmark::Floor { reply_bytes } => floor::serve(reply_bytes),

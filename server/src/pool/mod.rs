@@ -22,6 +22,9 @@ const STARTED_PER_CORE: usize = 4;
 /// The most memory that a search's table takes.
 const TABLE_BYTES: u64 = 64 << 20;
 
+/// The checkpoints for which a background job goes on stepping aside after a live one.
+const COURTESY: u32 = 8;
+
 pub(crate) struct Pool {
     turns: Turns,
     /// A started search holds a thread and a table even while it waits for a core, so few may start.
@@ -85,11 +88,14 @@ fn work(host: &Host, share: &Share, job: &mut Job, cancel: &CancellationToken) {
         used.set(used.get() + elapsed);
         turn.charge(elapsed);
     };
+    let courtesy = Cell::new(0_u32);
     let checkpoint = || {
         charge();
-        // A live job wakes several threads on its way, and the system may queue any of them behind
-        // this one for a whole time slice.
-        if urgency == Urgency::Background && host.pool.has_live_jobs() {
+        // A live job wakes several threads on its way in and out, and the system may queue any of
+        // them behind this one for a whole time slice.
+        let is_wanted = urgency == Urgency::Background && host.pool.has_live_jobs();
+        if let Some(left) = if is_wanted { Some(COURTESY) } else { courtesy.get().checked_sub(1) } {
+            courtesy.set(left);
             std::thread::yield_now();
         }
         let stop = cancel.is_cancelled() || used.get() > allowed;

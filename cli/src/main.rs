@@ -5,6 +5,7 @@ mod columns;
 mod commands;
 mod files;
 mod progress;
+mod saved;
 mod signals;
 mod spec_args;
 mod terminal;
@@ -17,7 +18,7 @@ use grounded_decision_engine as engine;
 use grounded_decision_protocol as protocol;
 use grounded_decision_server as server;
 
-use crate::commands::{analyse, audit, compare, decisions, perft, play, serve};
+use crate::commands::{analyse, audit, compare, decisions, perft, play, records, serve};
 use crate::engine::session::Failure;
 use crate::protocol::{Error, ErrorCode};
 
@@ -40,6 +41,10 @@ enum Command {
     Compare(compare::Args),
     /// Find a player's blunders, and count its gate's saves
     Audit(audit::Args),
+    /// List the games of a PDN or SGF file, or print their specs
+    Import(records::ImportArgs),
+    /// Write saved games as PDN or SGF
+    Export(records::ExportArgs),
     /// Find the score from which a model can be trusted, from a CSV file or a JSON request
     Learn(decisions::LearnArgs),
     /// Put proposals through a gate of rules, from a JSON request
@@ -78,6 +83,8 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Analyse(args) => analyse::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Audit(args) => audit::run(args),
+        Command::Import(args) => records::import(args),
+        Command::Export(args) => records::export(args),
         Command::Learn(args) => decisions::learn(args),
         Command::Runtime(input) => decisions::runtime(input),
         Command::Monitor(args) => decisions::monitor(args),

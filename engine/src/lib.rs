@@ -17,6 +17,7 @@ pub mod level;
 pub mod log;
 mod perft;
 pub mod prose;
+pub mod records;
 pub mod rng;
 pub mod search;
 pub mod session;

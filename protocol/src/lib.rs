@@ -50,7 +50,7 @@ pub use limits::{Limit, Limits};
 pub use lines::Lines;
 pub use number::{Id, Int, MAX_INT, Natural, Number};
 pub use panel::{Counters, EventLine, Panel, PanelSlots, Sparkline, StandingRow};
-pub use records::ImportedGame;
+pub use records::{FileFormat, ImportedGame};
 pub use reply::{Reply, encode};
 pub use request::Request;
 pub use scalar::{Scalar, Scalars};

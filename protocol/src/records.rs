@@ -17,3 +17,22 @@ pub struct ImportedGame {
     /// Why the game could not be read.
     pub problem: Option<String>,
 }
+
+/// A file format for games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FileFormat {
+    /// Portable Draughts Notation.
+    Pdn,
+    /// Smart Game Format.
+    Sgf,
+}
+
+impl FileFormat {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pdn => "pdn",
+            Self::Sgf => "sgf",
+        }
+    }
+}

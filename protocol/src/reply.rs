@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Analysis, AuditInfo, AuditSummary, AuditedMove, CaseDecision, Catalogue, ComparePlan,
-    CompareTable, ComparedGame, Counters, CurvePoint, Error, Frame, Id, Limits, Message,
-    MonitorState, Natural, Number, PieceSelection, SessionInfo, Text, Turn,
+    CompareTable, ComparedGame, Counters, CurvePoint, Error, FileFormat, Frame, Id, ImportedGame,
+    Limits, Message, MonitorState, Natural, Number, PieceSelection, SessionInfo, Text, Turn,
 };
 
 /// Room for a small frame, so that most replies are written without moving.
@@ -66,6 +66,8 @@ replies! {
     "learned" => Learned,
     "decisions" => Decided,
     "monitored" => Monitored,
+    "imported" => Imported,
+    "exported" => Exported,
     "cancelled" => Cancelled,
     "pong" => Pong,
     "error" => Error,
@@ -253,4 +255,22 @@ pub struct Monitored {
     pub trace: Vec<Number>,
     pub state: MonitorState,
     pub explanation: Text,
+}
+
+/// Answers `import`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ImportedReply")]
+pub struct Imported {
+    pub games: Vec<ImportedGame>,
+}
+
+/// Answers `export`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ExportedReply")]
+pub struct Exported {
+    pub slot: Natural,
+    pub format: FileFormat,
+    /// The file, in a format that is text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
 }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::fields::Reading;
 use crate::{
-    AuditSpec, Case, CompareSpec, ComparedGame, Effort, Example, Id, Int, MAX_INT, Message,
-    MonitorState, Natural, Rule, SessionSpec, View, strict,
+    AuditSpec, Case, CompareSpec, ComparedGame, Effort, Example, FileFormat, Id, Int, MAX_INT,
+    Message, MonitorState, Natural, Rule, SessionSpec, View, strict,
 };
 
 macro_rules! requests {
@@ -60,6 +60,8 @@ requests! {
     "learn" => Learn,
     "runtime" => Runtime,
     "monitor" => Monitor,
+    "import" => Import,
+    "export" => Export,
     "undo" => Undo,
     "frame" => GetFrame,
     "cancel" => Cancel,
@@ -298,4 +300,26 @@ pub struct Monitor {
     /// From the last reply, to continue its stream.
     #[serde(default, deserialize_with = "strict::optional_object")]
     pub state: Option<MonitorState>,
+}
+
+/// Reads the games of a file. One that is broken does not lose the others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "ImportRequest")]
+pub struct Import {
+    pub text: String,
+    /// Null to tell it from the text.
+    #[serde(default, deserialize_with = "strict::optional_word")]
+    pub format: Option<FileFormat>,
+}
+
+/// Writes a session's game so far as a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "ExportRequest")]
+pub struct Export {
+    #[serde(deserialize_with = "strict::word")]
+    pub format: FileFormat,
+    #[serde(default)]
+    pub slot: Natural,
 }

@@ -5,72 +5,132 @@ use std::io::{self, Write};
 use crate::engine::catalogue::{catalogue, game_info};
 use crate::engine::games::REGISTRY;
 use crate::engine::setup;
-use crate::protocol::Named;
+use crate::protocol::{GameInfo, Named, RuleInfo};
 use crate::terminal::style::{BOLD, paint};
 
-const NAME_WIDTH: usize = 16;
+const NAME_WIDTH: usize = 18;
 const LINE_WIDTH: usize = 96;
 
-pub fn list_games() -> anyhow::Result<()> {
-    let games = REGISTRY.iter().map(|def| (def.name.to_owned(), def.title.to_owned()));
-    Ok(section(&mut anstream::stdout(), "Games", games)?)
+/// How much to say about a game, and in what form.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    List,
+    Explain,
+    /// As `Explain`, for the manual.
+    Markdown,
 }
 
-pub fn describe_game(name: &str, in_full: bool) -> anyhow::Result<()> {
-    let (game, out) = (game_info(setup::find(REGISTRY, name)?), &mut anstream::stdout());
-    let named = |named: &Named| (named.name.to_string(), named.description.to_string());
-    let seats = game.players.iter().zip(&game.default_agents);
-    section(
-        out,
-        &game.title,
-        seats.map(|(player, agent)| (player.to_string(), format!("{agent} by default"))),
-    )?;
-    let agents = game.agents.iter().map(|agent| {
-        let details = if in_full { &agent.details } else { "" };
-        (agent.name.to_string(), format!("{} {details}", agent.description))
-    });
-    section(out, "Agents", agents)?;
-    section(out, "Worlds", game.worlds.iter().map(named))?;
+/// A titled list of names and their meanings.
+struct Section {
+    title: &'static str,
+    rows: Vec<(String, String)>,
+}
 
-    let sizes = game.size_offers.iter().map(|offer| {
-        ("--size".to_owned(), format!("{}; {} by default", offer.description, offer.rule.default))
-    });
-    let rules = game.rules.iter().map(|rule| {
+fn section(
+    title: &'static str,
+    rows: impl Iterator<Item = (impl ToString, impl ToString)>,
+) -> Section {
+    Section {
+        title,
+        rows: rows
+            .map(|(name, meaning)| (name.to_string(), meaning.to_string().trim().to_owned()))
+            .collect(),
+    }
+}
+
+fn named(title: &'static str, names: &[Named]) -> Section {
+    section(title, names.iter().map(|named| (&named.name, &named.description)))
+}
+
+pub fn list_games() -> anyhow::Result<()> {
+    Ok(write_text(&[section("Games", REGISTRY.iter().map(|def| (def.name, def.title)))])?)
+}
+
+pub fn describe_game(name: &str, detail: Detail) -> anyhow::Result<()> {
+    let game = game_info(setup::find(REGISTRY, name)?);
+    let mut sections = sections(&game, detail != Detail::List);
+    sections.retain(|section| !section.rows.is_empty());
+    if detail == Detail::Markdown {
+        return Ok(write_markdown(&game, &sections)?);
+    }
+    writeln!(anstream::stdout(), "{}\n", paint(BOLD, &game.title))?;
+    Ok(write_text(&sections)?)
+}
+
+fn sections(game: &GameInfo, in_full: bool) -> Vec<Section> {
+    let seats = game
+        .players
+        .iter()
+        .zip(&game.default_agents)
+        .map(|(player, agent)| (player, format!("{agent} by default")));
+    let agents = game.agents.iter().map(|agent| {
         (
-            format!("--{}", rule.flag),
-            format!("{} ({}; {} by default)", rule.help, rule.values, rule.default),
+            &agent.name,
+            format!("{} {}", agent.description, if in_full { &agent.details } else { "" }),
         )
     });
-    section(out, "Settings", sizes.chain(rules))?;
-    section(out, "Oracles for audit", game.oracles.iter().map(named))?;
+    let sizes = game.size_offers.iter().map(|offer| {
+        let meaning = match &*offer.option {
+            "" => format!("The board is {}; {} by default.", offer.description, offer.rule.default),
+            option => format!("With --{option} {}, it is {}.", offer.value, offer.description),
+        };
+        ("--size".to_owned(), meaning)
+    });
+    let rule = |rule: &RuleInfo| {
+        let default = if rule.default.is_empty() { "none" } else { &rule.default };
+        (
+            format!("--{}", rule.flag),
+            format!("{} Takes {}; {default} by default.", rule.help, rule.values),
+        )
+    };
+    let mut sections = vec![
+        section("Seats", seats),
+        section("Agents", agents),
+        named("Worlds", &game.worlds),
+        section("Settings", sizes.chain(game.rules.iter().map(rule))),
+        named("Boards", &game.boards),
+        named("Starts", &game.starts),
+        named("Layouts", &game.layouts),
+        named("Oracles for audit", &game.oracles),
+    ];
     if in_full {
-        section(out, "The gate's checks", game.checks.iter().map(named))?;
-        let mut regimes = catalogue(REGISTRY).regimes;
-        regimes.retain(|regime| game.agents.iter().any(|agent| agent.regime == Some(regime.name)));
-        section(
-            out,
-            "Regimes",
-            regimes.into_iter().map(|regime| (regime.label.into(), regime.description.into())),
-        )?;
+        let is_used = |regime| game.agents.iter().any(|agent| agent.regime == Some(regime));
+        let regimes = catalogue(REGISTRY).regimes.into_iter().filter(|regime| is_used(regime.name));
+        sections.extend([
+            named("The gate's checks", &game.checks),
+            section("Regimes", regimes.map(|regime| (regime.label, regime.description))),
+        ]);
+    }
+    sections
+}
+
+fn write_text(sections: &[Section]) -> io::Result<()> {
+    let (out, indent) = (&mut anstream::stdout(), " ".repeat(NAME_WIDTH + 3));
+    for Section { title, rows } in sections {
+        writeln!(out, "{}", paint(BOLD, title))?;
+        for (name, meaning) in rows {
+            let first = format!("  {name:NAME_WIDTH$} ");
+            let options = textwrap::Options::new(LINE_WIDTH)
+                .initial_indent(&first)
+                .subsequent_indent(&indent);
+            writeln!(out, "{}", textwrap::fill(meaning, options))?;
+        }
     }
     Ok(())
 }
 
-/// Prints a titled list of names and their meanings, unless it is empty.
-fn section(
-    out: &mut impl Write,
-    title: &str,
-    rows: impl Iterator<Item = (String, String)>,
-) -> io::Result<()> {
-    let indent = " ".repeat(NAME_WIDTH + 3);
-    for (place, (name, meaning)) in rows.enumerate() {
-        if place == 0 {
-            writeln!(out, "{}", paint(BOLD, title))?;
-        }
-        let first = format!("  {name:NAME_WIDTH$} ");
-        let options =
-            textwrap::Options::new(LINE_WIDTH).initial_indent(&first).subsequent_indent(&indent);
-        writeln!(out, "{}", textwrap::fill(meaning.trim(), options))?;
+fn write_markdown(game: &GameInfo, sections: &[Section]) -> io::Result<()> {
+    let (out, GameInfo { name, title, .. }) = (&mut io::stdout(), game);
+    writeln!(out, "# {title}: `{name}`\n")?;
+    writeln!(
+        out,
+        "Printed by `grounded-decision play {name} --explain --markdown`. [Games](../games.md) has its notation."
+    )?;
+    for Section { title, rows } in sections {
+        writeln!(out, "\n## {title}\n\n| | |\n|---|---|")?;
+        rows.iter().try_for_each(|(name, meaning)| {
+            writeln!(out, "| `{name}` | {} |", meaning.replace('|', "\\|"))
+        })?;
     }
     Ok(())
 }

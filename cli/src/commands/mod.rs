@@ -9,6 +9,7 @@ mod line_up;
 pub mod perft;
 pub mod play;
 mod prompt;
+pub mod records;
 pub mod serve;
 
 use std::io::{self, Write};
@@ -20,7 +21,7 @@ use crate::engine::session::{self, Failure, Session};
 use crate::engine::worker::Worker;
 use crate::protocol::{Limits, Message, SessionSpec, encode};
 
-fn open(spec: &SessionSpec) -> Result<Box<dyn Session>, Failure> {
+pub fn open(spec: &SessionSpec) -> Result<Box<dyn Session>, Failure> {
     session::open(REGISTRY, spec, &Limits::default(), &mut Worker::patient())
 }
 

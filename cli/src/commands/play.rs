@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
+use super::explain::Detail;
 use super::line_up::LineUp;
 use super::{explain, prompt};
 use crate::bots::{BotArgs, Stable};
@@ -49,6 +50,9 @@ pub struct Args {
     /// Explain this game's agents and checks
     #[arg(long, conflicts_with = "list")]
     explain: bool,
+    /// Explain in Markdown
+    #[arg(long, requires = "explain")]
+    markdown: bool,
 }
 
 /// What to print.
@@ -66,7 +70,8 @@ enum View {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let Some(game) = args.game else { return explain::list_games() };
     if args.list || args.explain {
-        return explain::describe_game(&game, args.explain);
+        let in_full = if args.markdown { Detail::Markdown } else { Detail::Explain };
+        return explain::describe_game(&game, if args.list { Detail::List } else { in_full });
     }
     let spec = SessionSpec {
         you: args.you || args.you_play.is_some() || args.guarded,

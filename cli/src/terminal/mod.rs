@@ -22,6 +22,7 @@ pub use board::board;
 pub use comparison::write_comparison;
 pub use decisions::{write_decided, write_learned, write_monitored};
 pub use frame::{heading, legal_moves, result, write_frame};
+pub use table::write_table;
 
 /// Reports an error on standard error.
 pub fn complain(error: impl Display) {

@@ -5,7 +5,7 @@ use anstyle::{RgbColor, Style};
 use crate::protocol::{CellKind, Overlay, SessionInfo};
 
 /// Behind every cell, so that the colours read the same on a light terminal and a dark one.
-pub const BOARD: RgbColor = RgbColor(0x1c, 0x22, 0x30);
+const BOARD: RgbColor = RgbColor(0x1c, 0x22, 0x30);
 
 const RED: RgbColor = RgbColor(0xf2, 0x5f, 0x5c);
 const ORANGE: RgbColor = RgbColor(0xf5, 0x9e, 0x4b);
@@ -58,6 +58,17 @@ pub fn cell(kind: CellKind, session: &SessionInfo) -> (char, Style) {
     let Some(seat) = kind.owner() else { return (glyph, colour.on_default()) };
     let letter = session.seats.get(seat).and_then(|seat| seat.player.parse().ok());
     (letter.unwrap_or(glyph), colour.on_default().bold())
+}
+
+/// The colour behind a cell that is not highlighted. `tint` is the seat whose ground it is.
+pub fn ground(kind: CellKind, tint: Option<usize>) -> RgbColor {
+    let tinge = tint.and_then(|seat| CellKind::PIECES.get(seat)).map(|&piece| look(piece).1);
+    let Some(RgbColor(red, green, blue)) = tinge.or((kind == CellKind::Wall).then_some(GREY))
+    else {
+        return BOARD;
+    };
+    let mix = |ground: u8, tinge: u8| ((5 * u16::from(ground) + u16::from(tinge)) / 6) as u8;
+    RgbColor(mix(BOARD.0, red), mix(BOARD.1, green), mix(BOARD.2, blue))
 }
 
 /// The characters on either side of a highlighted cell, and the colour behind it.

@@ -169,6 +169,10 @@ impl Endpoint {
             }
             Request::Compare(compare) => Intake::begin(id, compare, self),
             Request::Audit(audit) => AuditWork::begin(id, audit, self),
+            Request::Export(export) => {
+                self.in_slot(id, export.slot, Action::Export(self.registry, export.format))?
+            }
+            Request::Import(import) => stateless_work::import(id, import, self),
             Request::Learn(learn) => stateless_work::learn(id, learn),
             Request::Runtime(runtime) => stateless_work::runtime(id, runtime)?,
             Request::Monitor(monitor) => stateless_work::monitor(id, monitor)?,

@@ -9,17 +9,20 @@ use super::play::Play;
 use super::shown::{Address, Remarks, Shown, Slot};
 use super::{Answer, Endpoint, Response};
 use crate::game::Inquiry;
-use crate::protocol::reply::{Analysed, Selection, Stopped};
-use crate::protocol::{Analysis, Effort, Error, Limit, Limits, Point, SessionSpec, View};
-use crate::session;
+use crate::protocol::reply::{Analysed, Exported, Selection, Stopped};
+use crate::protocol::{
+    Analysis, Effort, Error, FileFormat, Limit, Limits, Point, SessionSpec, View,
+};
 use crate::setup::Registry;
 use crate::worker::Worker;
+use crate::{records, session};
 
 pub(super) enum Action {
     Open { registry: Registry, limits: Arc<Limits>, spec: Box<SessionSpec> },
     Play(Play),
     Select(Point),
     Analyse { inquiry: Inquiry, best: Option<Box<Analysis>> },
+    Export(Registry, FileFormat),
     Undo(usize),
     Frame(Option<usize>),
 }
@@ -55,7 +58,7 @@ impl Work for SessionWork {
         let Address { id, slot } = self.address;
         let reply = match (&mut self.action, &mut self.held) {
             (Action::Open { registry, limits, spec }, held) => {
-                let mut opened = Slot::new(session::open(registry, spec, limits, worker)?);
+                let mut opened = Slot::new(session::open(registry, spec, limits, worker)?, spec);
                 let index = opened.session.index();
                 let shown = Shown::one(self.view, &mut opened, index, worker)?;
                 if opened.bytes() > self.room.bytes {
@@ -76,6 +79,14 @@ impl Work for SessionWork {
                 let report = &mut |better| *best = Some(Box::new(better));
                 held.session.analyse(self.told, *inquiry, worker, report)?;
                 analysed(self.address, held, best.take(), None)
+            }
+            (&mut Action::Export(registry, format), Some(Slot { session, spec, .. })) => {
+                worker.spend(8 * session.index() as u64)?;
+                let players = session.info().seats.into_iter().map(|seat| seat.agent);
+                let writer = records::format_of(registry, spec, Some(format))?;
+                let text =
+                    Some(records::export(writer, spec, &**session, players, Default::default()));
+                Response::new(id, &Exported { slot, format, text })
             }
             (Action::Undo(count), Some(held)) => {
                 let played = held.session.index();

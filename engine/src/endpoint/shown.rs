@@ -7,7 +7,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use super::Response;
 use super::batch::Batch;
 use crate::protocol::reply::{Frames, Stopped, Turns};
-use crate::protocol::{Frame, Id, Natural, Turn, View};
+use crate::protocol::{Frame, Id, Natural, SessionSpec, Turn, View};
 use crate::session::Session;
 use crate::worker::{Interrupted, Worker};
 
@@ -17,17 +17,36 @@ const SLOT_BYTES: usize = 1024;
 /// An open session.
 pub(super) struct Slot {
     pub session: Box<dyn Session>,
+    /// The settings and the starting position, for `export`.
+    pub spec: Box<SessionSpec>,
+    spec_bytes: usize,
     /// Every `frames` reply repeats the session's info, so it is encoded once.
     info: OnceCell<Box<RawValue>>,
 }
 
 impl Slot {
-    pub fn new(session: Box<dyn Session>) -> Self {
-        Self { session, info: OnceCell::new() }
+    pub fn new(session: Box<dyn Session>, opened: &SessionSpec) -> Self {
+        let SessionSpec { game, size, players, until_length, rules, position, .. } = opened;
+        let (game, size, rules, position) =
+            (game.clone(), size.clone(), rules.clone(), position.clone());
+        let texts = size.iter().chain(&position).map(String::len);
+        let values = rules.values().flatten().map(|value| value.to_string().len());
+        let spec_bytes = game.len() + texts.chain(values).sum::<usize>();
+        let (players, until_length) = (*players, *until_length);
+        let spec = SessionSpec {
+            game,
+            size,
+            players,
+            until_length,
+            rules,
+            position,
+            ..SessionSpec::default()
+        };
+        Self { session, spec: spec.into(), spec_bytes, info: OnceCell::new() }
     }
 
     pub fn bytes(&self) -> usize {
-        SLOT_BYTES + self.session.bytes()
+        SLOT_BYTES + self.spec_bytes + self.session.bytes()
     }
 
     fn info(&self) -> &RawValue {

@@ -1,5 +1,6 @@
 //! The real binary, over real sockets.
 
+mod compare;
 mod http;
 mod lifecycle;
 mod messages;

@@ -1,17 +1,16 @@
 //! `audit`: finds where a player went wrong, in a new game, a saved one or a folder of them.
 
 mod reopen;
-mod saved;
+mod verdicts;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
-use super::compare::SavedGame;
 use super::line_up::LineUp;
 use super::on_threads;
 use crate::bots::{BotArgs, Stable};
@@ -22,20 +21,24 @@ use crate::engine::worker::Worker;
 use crate::files::bad_input;
 use crate::protocol::reply::Audited;
 use crate::protocol::{AuditSpec, Grade, Limits, Natural, Text, quoted};
+use crate::saved::{self, SavedGame, Source};
 use crate::spec_args::PositionArgs;
 use crate::{progress, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A game to play now, a saved game, or a folder of them
+    /// A game to play now, a saved game, a PDN or SGF file, or a folder of them
     #[arg(value_name = "GAME|FILE|DIR")]
     target: PathBuf,
-    /// The seat to judge, from 0 [default: 0, or in a folder every seat]
+    /// The seat to judge, from 0 [default: 0, or among many games every seat]
     #[arg(long, value_name = "N")]
     seat: Option<Natural>,
     /// Judge the seats that this agent or bot played
     #[arg(long, value_name = "NAME", conflicts_with = "seat")]
     player: Option<String>,
+    /// Only this game of a PDN or SGF file, from 1
+    #[arg(long, value_name = "N")]
+    game: Option<usize>,
     /// Judge a seat only in games that it lost
     #[arg(long)]
     lost: bool,
@@ -56,7 +59,7 @@ pub struct Args {
 
 /// One seat of one game, judged.
 struct Report {
-    source: PathBuf,
+    source: String,
     reply: Audited,
     judgements: Vec<Judgement>,
     /// For each blunder's index, the command that opens its position.
@@ -70,10 +73,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let name = target.to_string_lossy();
     let is_game = setup::find(REGISTRY, &name).is_ok()
         || !(target.exists() || name == "-" || name.contains(['.', '/']));
-    let is_folder = !is_game && target.is_dir();
-    let games = if is_game {
+    let mut games = if is_game {
         spec.game = name.into();
-        vec![(target.clone(), play_now(LineUp::open(spec, &roster)?, &roster)?)]
+        vec![(
+            Source { path: target.clone(), number: None },
+            play_now(LineUp::open(spec, &roster)?, &roster)?,
+        )]
     } else {
         let is_plain = spec == Default::default() && roster.names.is_empty();
         anyhow::ensure!(
@@ -83,6 +88,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         saved::read(&target)?
     };
 
+    saved::select(&mut games, args.game)?;
+    let is_folder = games.len() > 1 || (!is_game && target.is_dir());
     let only_seat =
         args.seat.or((!is_folder && args.player.is_none() && !args.lost).then(Natural::default));
     let mut wanted = Vec::new();
@@ -115,7 +122,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let queue = Mutex::new(wanted.into_iter().enumerate());
     let work = |_| {
         let next = || queue.lock().expect("a worker has panicked").next();
-        let judged = |(place, (source, game, seat)): (usize, (&PathBuf, _, _))| {
+        let judged = |(place, (source, game, seat)): (usize, (&Source, _, _))| {
             (place, judge(source, game, seat, args.oracle.clone()).inspect(|_| bar.inc(1)))
         };
         std::iter::from_fn(next).map(judged).collect::<Vec<_>>()
@@ -159,18 +166,18 @@ fn play_now(mut line_up: LineUp, roster: &crate::bots::Roster) -> anyhow::Result
         stable.end_game(outcome.insert(ended));
         spec.moves = session.moves();
     }
-    Ok(SavedGame { agents: line_up.names, outcome, opening_plies: 0, spec: line_up.spec })
+    Ok(SavedGame { agents: line_up.names, outcome, spec: line_up.spec, ..SavedGame::default() })
 }
 
 fn judge(
-    source: &Path,
+    source: &Source,
     game: &SavedGame,
     seat: usize,
     oracle: Option<String>,
 ) -> anyhow::Result<Report> {
     let worker = &mut Worker::patient();
     let spec = AuditSpec {
-        session: saved::with_verdicts(game)?,
+        session: verdicts::with_verdicts(game)?,
         seat: Natural::new(seat).unwrap_or_default(),
         oracle,
     };
@@ -195,7 +202,7 @@ fn judge(
     reply.info.agent = game.agents[seat].clone();
     // The moves alone do not tell of a forfeit.
     reply.summary.outcome = game.outcome.clone().unwrap_or(reply.summary.outcome);
-    Ok(Report { source: source.into(), reply, judgements, commands })
+    Ok(Report { source: source.to_string(), reply, judgements, commands })
 }
 
 /// Every blunder, and then each player's totals.
@@ -211,9 +218,8 @@ fn write_totals(reports: &[Report], as_json: bool) -> io::Result<()> {
         .map(|(name, (games, totals))| (&**name, games, totals.summary()))
         .collect();
     if as_json {
-        let audits = reports.iter().map(
-            |report| json!({ "file": report.source.to_string_lossy(), "audit": report.reply }),
-        );
+        let audits =
+            reports.iter().map(|report| json!({ "file": report.source, "audit": report.reply }));
         let total = |(agent, games, summary): &(&str, usize, _)| {
             let mut total = json!(summary);
             total
@@ -230,12 +236,7 @@ fn write_totals(reports: &[Report], as_json: bool) -> io::Result<()> {
     }
     let out = &mut anstream::stdout();
     for report in reports.iter().filter(|report| !report.commands.is_empty()) {
-        terminal::write_blunders(
-            out,
-            &report.source.to_string_lossy(),
-            &report.reply,
-            &report.commands,
-        )?;
+        terminal::write_blunders(out, &report.source, &report.reply, &report.commands)?;
     }
     terminal::write_audit_totals(out, &totals)
 }

@@ -3,24 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use serde::{Deserialize, Serialize};
 
 use crate::engine::compare::{Bout, Plan};
 use crate::engine::worker::Worker;
-use crate::protocol::{ComparedGame, Outcome, SessionSpec, Text};
-
-/// A game on disk. A reader needs only `spec`.
-#[derive(Default, Serialize, Deserialize)]
-pub struct SavedGame {
-    /// By seat. The spec calls an outside bot `you`.
-    #[serde(default)]
-    pub agents: Vec<Text>,
-    pub outcome: Option<Outcome>,
-    /// How many of the spec's moves nobody chose.
-    #[serde(default)]
-    pub opening_plies: usize,
-    pub spec: SessionSpec,
-}
+use crate::protocol::{ComparedGame, SessionSpec, Text};
+use crate::saved::SavedGame;
 
 pub struct Archive(PathBuf);
 
@@ -61,6 +48,7 @@ impl Archive {
             outcome: Some(game.outcome.clone()),
             opening_plies: bout.spec.moves.len(),
             spec: SessionSpec { moves, ..bout.spec },
+            ..SavedGame::default()
         };
         let (json, draft) = (serde_json::to_string(&saved)? + "\n", path.with_extension("part"));
         let written = std::fs::create_dir_all(&self.0)

@@ -10,7 +10,6 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use self::archive::Archive;
-pub(super) use self::archive::SavedGame;
 use self::ledger::Ledger;
 use self::results_file::ResultsFile;
 use crate::bots::BotArgs;

@@ -1,38 +1,8 @@
-//! The commands, as a user runs them.
+//! `play`, `analyse`, `perft`, and what all commands share.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use serde_json::json;
 
-use serde_json::{Value, json};
-
-struct Run {
-    code: i32,
-    out: String,
-    err: String,
-}
-
-fn command(line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_grounded-decision"));
-    command.args(line.split_whitespace()).env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command
-}
-
-fn finish(command: &mut Command, input: &str) -> Run {
-    let mut child = command.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { code: output.status.code().unwrap(), out, err }
-}
-
-fn run(line: &str, input: &str) -> Run {
-    finish(&mut command(line), input)
-}
-
-fn json_lines(run: &Run) -> Vec<Value> {
-    run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
+use crate::{command, finish, json_lines, run};
 
 #[test]
 fn the_json_view_is_a_projection_of_the_sockets_frames() {

@@ -123,7 +123,7 @@ def peer_rollouts(game: pyspiel.Game, seed: int, length: float) -> float:
 
 
 def playout_round(ours: str, theirs: str, seed: int) -> list[float]:
-    command = [str(PROGRAMS / "grounded-decision-bench"), "playouts", ours, str(seed)]
+    command = [str(PROGRAMS / "examples" / "benchmarks"), "playouts", ours, str(seed)]
     measured = json.loads(subprocess.check_output(command))
     game = pyspiel.load_game(theirs)
     bots, length = peer_bots(game, seed)

@@ -20,6 +20,9 @@ pub struct Column<'a> {
 
 /// The columns' values, row by row. Yes and true count as 1, no and false as 0.
 pub fn read<const N: usize>(text: &str, columns: [Column; N]) -> Result<Vec<[f64; N]>, Error> {
+    if text.trim().is_empty() {
+        return Err(bad_input("the file is empty"));
+    }
     let records = |delimiter| {
         let mut builder = ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
@@ -83,7 +86,11 @@ pub fn read<const N: usize>(text: &str, columns: [Column; N]) -> Result<Vec<[f64
         }
         Ok(values)
     };
-    rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).map(read_row).collect()
+    let rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).map(read_row);
+    match rows.collect::<Result<Vec<_>, _>>()? {
+        rows if rows.is_empty() => Err(bad_input("there are no rows under the columns' names")),
+        rows => Ok(rows),
+    }
 }
 
 /// The line of the first text at or after a byte.

@@ -19,7 +19,11 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 pub fn binary() -> PathBuf {
     std::env::var_os("GROUNDED_BIN").map(PathBuf::from).unwrap_or_else(|| {
         let program = std::env::current_exe().unwrap();
-        let folder = program.ancestors().skip(1).find(|folder| !folder.ends_with("deps")).unwrap();
+        let folder = program
+            .ancestors()
+            .skip(1)
+            .find(|folder| !folder.ends_with("deps") && !folder.ends_with("examples"))
+            .unwrap();
         folder.join("grounded-decision").with_extension(std::env::consts::EXE_EXTENSION)
     })
 }

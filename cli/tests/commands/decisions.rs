@@ -49,6 +49,7 @@ fn a_file_that_could_be_misread_is_refused_with_its_line() {
             "line 3: error takes a number from 0 to 1",
         ),
         ("monitor", "{\"type\": \"learn\", \"rate\": 0.1}", "not monitor"),
+        ("monitor --rate 0.1", "outcome\n", "no rows"),
         ("runtime", "{\"checks\": []}", "cases: this field is required"),
     ];
     for (line, contents, cause) in cases {

@@ -128,7 +128,7 @@ impl<'s> Server<'s> {
             .context("its reply is not this version's")?
         {
             Reply::Compared(reply) if reply.stopped.is_none() => reply,
-            Reply::Error(error) => bail!("{}", crate::protocol::quoted(&error.message)),
+            Reply::Error(error) => bail!("{error}"),
             _ => bail!("it stopped playing"),
         };
         let indexes: Vec<_> = reply.games.iter().map(|game| game.index).collect();

@@ -7,13 +7,16 @@ use super::grid::{Grid, MAX_SIDE, Stones};
 use super::{Column, Connect4, Position};
 use crate::search::alpha_beta::{Node, WIN};
 
-/// What a threat is worth, in open lines. When the board fills up, the first player gets the odd
-/// rows and the second the even ones, so a threat on one's own rows is usually decisive.
-const THREAT: i32 = 2;
-const THREAT_ON_OWN_ROW: i32 = 6;
+/// What things are worth, in open lines.
+const MIDDLE_STONE: i32 = 2;
+const THREAT: i32 = 3;
+/// When the board fills up, the first player gets the odd rows and the second the even ones. So a
+/// threat on one's own rows is usually decisive, and the first player's beats the second's.
+const THREAT_ON_ODD_ROW: i32 = 12;
+const THREAT_ON_EVEN_ROW: i32 = 8;
 
 /// The evaluation at which a position is worth 0.5.
-pub(super) const HALF_WON: i32 = 20;
+pub(super) const HALF_WON: i32 = 25;
 
 impl<G: Grid> Connect4<G> {
     /// The lines of four that hold none of `blockers`.
@@ -104,16 +107,21 @@ impl<G: Grid> Node for SearchNode<G> {
     }
 
     fn evaluate(&self) -> i32 {
-        let side = |blockers: G::Bits, threats: G::Bits, rows: G::Bits| {
-            self.game.open_lines(blockers)
+        let grid = self.game.0;
+        let middle = grid.column(grid.width() / 2) | grid.column((grid.width() - 1) / 2);
+        let side = |stones: G::Bits, threats: G::Bits, rows: G::Bits| {
+            let is_first = !(rows & grid.floor()).is_zero();
+            let on_own_row = if is_first { THREAT_ON_ODD_ROW } else { THREAT_ON_EVEN_ROW };
+            self.game.open_lines(self.stones.occupied ^ stones)
+                + MIDDLE_STONE * (stones & middle).count_ones() as i32
                 + THREAT * (threats & !rows).count_ones() as i32
-                + THREAT_ON_OWN_ROW * (threats & rows).count_ones() as i32
+                + on_own_row * (threats & rows).count_ones() as i32
         };
         // A threat right above one of the other side's can never be played.
         let own = self.own_threats & !(self.their_threats << 1);
         let theirs = self.their_threats & !(self.own_threats << 1);
-        side(self.stones.opponent(), own, self.own_rows)
-            - side(self.stones.mover, theirs, !self.own_rows)
+        side(self.stones.mover, own, self.own_rows)
+            - side(self.stones.opponent(), theirs, !self.own_rows)
     }
 
     /// A forced block has one answer, so following it costs almost nothing.

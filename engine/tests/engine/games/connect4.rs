@@ -218,3 +218,14 @@ fn a_solved_search_wins_on_the_very_move_that_it_foretold() {
     assert_eq!(summary, format!("With best play O wins in {} plies.", list(&frames).len()));
     assert_eq!(list(&frames).last().unwrap()["outcome"]["winner"], 1);
 }
+
+/// Only the middle column wins the game, as Allen and Allis each proved in 1988.
+#[test]
+fn the_first_move_advised_is_the_middle_column() {
+    let mut client = Client::lean();
+    client.open(json!({ "game": "connect4" }));
+    for moves in [true, false] {
+        let summary = &client.ask(json!({ "type": "analyse", "moves": moves }))["analysis"]["summary"];
+        assert!(summary.as_str().unwrap().contains("column 4"), "{summary}");
+    }
+}

@@ -1,9 +1,10 @@
 //! The games. Each is one folder, and one line in [`REGISTRY`].
 
+pub mod checkers;
 pub mod connect4;
 pub mod tictactoe;
 
 use crate::setup::Registry;
 
 /// Every game, in the catalogue's order.
-pub static REGISTRY: Registry = &[&tictactoe::DEF, &connect4::DEF];
+pub static REGISTRY: Registry = &[&tictactoe::DEF, &connect4::DEF, &checkers::DEF];

@@ -1,4 +1,5 @@
 //! Each game against published figures and slow, obvious models.
 
+mod checkers;
 mod connect4;
 mod tictactoe;

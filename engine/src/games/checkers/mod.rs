@@ -1,0 +1,96 @@
+//! Checkers, by the rules of English draughts.
+
+mod agents;
+mod analysis;
+mod checks;
+mod evaluation;
+mod notation;
+mod pdn;
+mod picture;
+mod position;
+mod prover;
+mod rules;
+mod squares;
+
+use std::sync::Arc;
+
+pub use position::Move;
+pub use rules::{Checkers, State};
+
+use self::rules::LONGEST_LULL;
+use crate::agent::AgentDef;
+use crate::game::{GameDef, OracleDef, Trials};
+use crate::protocol::Regime::WorstCase;
+use crate::protocol::{Effort, Mode, Span};
+use crate::setup::{RuleDef, RuleValues, Size, Sizes};
+
+const REPETITION: &str = "repetition";
+const QUIET_PLIES: &str = "quiet_plies";
+
+pub static DEF: GameDef = GameDef {
+    name: "checkers",
+    title: "Checkers",
+    mode: Mode::Watch,
+    sizes: Sizes::fixed(Size::new(8, 8)),
+    rules: &[
+        RuleDef {
+            name: REPETITION,
+            label: "Draw by repetition",
+            help: "Draws the game when a position comes up a third time within 1000 plies.",
+            values: RuleValues::Switch { default: true },
+        },
+        RuleDef {
+            name: QUIET_PLIES,
+            label: "Quiet plies",
+            help: "Draws the game after this many plies with no capture and no move by a man.",
+            values: RuleValues::Int {
+                span: Span::new(1, LONGEST_LULL as i64),
+                default: 80,
+                zero_is_off: true,
+            },
+        },
+    ],
+    worlds: &[],
+    agents: &[
+        AgentDef::RANDOM,
+        AgentDef::greedy(
+            "Takes the most pieces, or else crowns a man, or else moves at random. It never looks \
+             at the opponent's answer.",
+        ),
+        AgentDef::search(
+            WorstCase,
+            "Alpha-beta that plays every capture out. It values pieces, the back row, the centre \
+             and room to move, and when ahead it trades and closes in.",
+        ),
+        AgentDef::gated(
+            WorstCase,
+            "Greedy, but never into a loss of pieces or of the game that the gate can see and \
+             another move avoids.",
+        ),
+        AgentDef::grounded(
+            WorstCase,
+            "The search, and never into a loss of pieces or of the game that the gate can see and \
+             another move avoids.",
+        ),
+    ],
+    checks: &[checks::NO_FORCED_LOSS],
+    oracles: &[
+        OracleDef {
+            name: "quick",
+            description: "Alpha-beta on every move, with tens of milliseconds a position.",
+            effort: Effort::Quick,
+        },
+        OracleDef {
+            name: "deep",
+            description: "Alpha-beta on every move, with up to two seconds a position.",
+            effort: Effort::Deep,
+        },
+    ],
+    // Three plies, as in tournaments' ballots. With the draw rules off a game may never end.
+    trials: Trials { max_steps: 1000, ..Trials::from_opening(3) },
+    records: Some(&pdn::FORMAT),
+    configure: |settings| {
+        let quiet_plies = settings.int(QUIET_PLIES) as usize;
+        Ok(Arc::new(Checkers { repetition: settings.switch(REPETITION), quiet_plies }))
+    },
+};

@@ -2,9 +2,10 @@
 
 pub mod checkers;
 pub mod connect4;
+pub mod go;
 pub mod tictactoe;
 
 use crate::setup::Registry;
 
 /// Every game, in the catalogue's order.
-pub static REGISTRY: Registry = &[&tictactoe::DEF, &connect4::DEF, &checkers::DEF];
+pub static REGISTRY: Registry = &[&tictactoe::DEF, &connect4::DEF, &checkers::DEF, &go::DEF];

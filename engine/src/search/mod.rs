@@ -1,4 +1,5 @@
 //! Searches that games share. A game supplies the nodes: their moves, order and evaluation.
 
 pub mod alpha_beta;
+pub mod monte_carlo;
 mod table;

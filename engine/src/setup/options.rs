@@ -138,11 +138,7 @@ impl Settings {
         Self { size: def.sizes.default, values }
     }
 
-    pub(super) fn resolve(
-        def: &GameDef,
-        spec: &SessionSpec,
-        limits: &Limits,
-    ) -> Result<Self, Error> {
+    pub fn resolve(def: &GameDef, spec: &SessionSpec, limits: &Limits) -> Result<Self, Error> {
         let size = def.sizes.resolve(spec.size.as_deref(), limits)?;
         let mut settings = Self { size, ..Self::defaults(def) };
         for (name, value) in &spec.rules {

@@ -2,4 +2,5 @@
 
 mod checkers;
 mod connect4;
+mod go;
 mod tictactoe;

@@ -36,6 +36,12 @@ pub trait Picture: Rules {
     /// of the mover's pieces over free cells gets an arrow, and can be found with `select`.
     fn cells(&self, view: &Self::View, named: &Self::Move) -> Vec<Point>;
 
+    /// For `select`, where several pieces can make one listed move: the form of it that starts at
+    /// `piece`, if there is one. [`Rules::as_listed`] leads back.
+    fn made_by(&self, _view: &Self::View, listed: Self::Move, _piece: Point) -> Self::Move {
+        listed
+    }
+
     /// How `select` marks a move's destination.
     fn target_overlay(&self, _named: &Self::Move) -> Overlay {
         Overlay::TargetNear

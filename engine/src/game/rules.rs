@@ -53,6 +53,11 @@ pub trait Rules: Clone + Send + Sync + 'static {
         self.move_list(view).contains(candidate)
     }
 
+    /// The form that [`Self::legal_moves`] gives to a move, where several forms have one effect.
+    fn as_listed(&self, named: &Self::Move) -> Self::Move {
+        named.clone()
+    }
+
     /// Each legal move with equal probability. Override it if that can be done without the list.
     fn random_move(&self, view: &Self::View, rng: &mut Rng) -> Self::Move {
         rng.pick(&self.move_list(view)).clone()

@@ -224,7 +224,8 @@ impl<G: Game> Seated<G> {
         let (game, seat) = (self.game(), self.awaited_person()?);
         let view = game.view(&self.log.head().state, Some(seat));
         let mut overlays = vec![Mark::new(piece, Overlay::Selected)];
-        let mut moves = game.move_list(&view);
+        let listed = game.move_list(&view).into_iter();
+        let mut moves: Vec<_> = listed.map(|listed| game.made_by(&view, listed, piece)).collect();
         moves.retain(|legal| match *game.cells(&view, legal) {
             [origin, .., target] if origin == piece => {
                 if overlays.iter().all(|mark| mark.point() != target) {

@@ -34,7 +34,7 @@ pub enum Waiting {
     Nobody,
 }
 
-/// A move that was played, in notation.
+/// A move that was played, in the notation that the legal moves and an analysis give it.
 #[derive(Clone, Debug)]
 pub struct Played {
     pub seat: usize,

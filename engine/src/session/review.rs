@@ -7,10 +7,11 @@ use crate::protocol::Verdict;
 
 pub(super) fn played<G: Game>(log: &Match<G>, index: usize) -> Played {
     let (game, decision) = (log.game(), &log.decisions()[index]);
+    let listed = |named| game.notation(&game.as_listed(named));
     Played {
         seat: log.at(index).mover(game),
-        notation: game.notation(&decision.played),
-        proposal: decision.ruling.as_ref().map(|ruling| game.notation(&ruling.proposal)),
+        notation: listed(&decision.played),
+        proposal: decision.ruling.as_ref().map(|ruling| listed(&ruling.proposal)),
         verdict: decision.verdict(),
     }
 }

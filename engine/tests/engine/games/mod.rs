@@ -3,4 +3,5 @@
 mod checkers;
 mod connect4;
 mod go;
+mod hexxagon;
 mod tictactoe;

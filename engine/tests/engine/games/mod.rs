@@ -1,6 +1,7 @@
 //! Each game against published figures and slow, obvious models.
 
 mod checkers;
+mod chinese_checkers;
 mod connect4;
 mod go;
 mod hexxagon;

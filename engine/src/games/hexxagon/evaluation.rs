@@ -18,8 +18,8 @@ const SOFT_SPOT: i32 = 12;
 /// What the terms above overrate the turn by.
 const TEMPO: i32 = 14;
 
-/// The lead at which a side takes about three quarters of the points.
-pub(super) const HALF_WON: i32 = 7 * PIECE;
+/// The searched score at which a side takes three quarters of the points, fitted to self-play.
+pub(super) const HALF_WON: i32 = 4 * PIECE;
 
 /// With no more clones or pieces than these, any jump may be the one that saves the game.
 const FEW_CLONES: i32 = 4;

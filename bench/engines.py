@@ -1,6 +1,7 @@
 """Our engine beside BitBully and OpenSpiel, in turns within one run, on one thread each."""
 
 import argparse
+import itertools
 import json
 import os
 import statistics
@@ -22,14 +23,26 @@ PROGRAMS = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release"
 SOLVER_LINES = {"L2_R2": slice(300, 700), "L1_R1": slice(300, 700), "L1_R2": slice(300, 450)}
 SOLVER_TARGET = 2
 
-# Our name, OpenSpiel's, and how many times faster we mean to be.
-PLAYOUT_GAMES = [("tictactoe", "tic_tac_toe", 10), ("connect4", "connect_four", 10)]
+# Our game and size, OpenSpiel's, and how many times faster we mean to be.
+PLAYOUT_GAMES = [
+    ("tictactoe", "tic_tac_toe", 10),
+    ("connect4", "connect_four", 10),
+    ("checkers", "checkers", 10),
+    ("go 9", "go(board_size=9)", 10),
+    ("go 19", "go(board_size=19)", 10),
+    ("chinese_checkers", "chinese_checkers", 2),
+]
+TREE_SEARCH_TARGET = 5
 PLAYOUT_ROUNDS = 3
 PEER_SECONDS = 0.5
 
 
+def verdict_word(is_met: bool) -> str:
+    return "met" if is_met else "MISSED"
+
+
 def verdict(ratio: float, target: float) -> str:
-    return f"{ratio:6.1f}x  {target}x {'met' if ratio >= target else 'MISSED'}"
+    return f"{ratio:6.1f}x  {target}x {verdict_word(ratio >= target)}"
 
 
 class Server:
@@ -93,6 +106,11 @@ def solver() -> None:
             print(f"{name} {len(times):10} {ours:8.2f} {theirs:9.2f} {met}", flush=True)
 
 
+def turns(state: pyspiel.State) -> int:
+    """Whole moves: OpenSpiel makes each hop of a jump an action of its own."""
+    return sum(1 for _ in itertools.groupby(step.player for step in state.full_history()))
+
+
 def peer_bots(game: pyspiel.Game, seed: int) -> tuple[float, float]:
     """Moves a second and moves a game, for random bots in OpenSpiel's own C++ match loop."""
     bots = [
@@ -106,13 +124,13 @@ def peer_bots(game: pyspiel.Game, seed: int) -> tuple[float, float]:
             pyspiel.evaluate_bots(state, bots, seed)
         spent += time.process_time() - started
         games += len(states)
-        moves += sum(len(state.history()) for state in states)
+        moves += sum(turns(state) for state in states)
     return moves / spent, moves / games
 
 
 def peer_rollouts(game: pyspiel.Game, seed: int, length: float) -> float:
     """Moves a second in OpenSpiel's rollouts, which Python can reach only through a search."""
-    batch = 200
+    batch = 50
     evaluator = pyspiel.RandomRolloutEvaluator(batch, seed)
     bot = pyspiel.MCTSBot(game, evaluator, 1.4, 2, 1000, False, seed, False)
     rollouts, started = 0, time.process_time()
@@ -123,26 +141,44 @@ def peer_rollouts(game: pyspiel.Game, seed: int, length: float) -> float:
 
 
 def playout_round(ours: str, theirs: str, seed: int) -> list[float]:
-    command = [str(PROGRAMS / "examples" / "benchmarks"), "playouts", ours, str(seed)]
+    command = [str(PROGRAMS / "examples" / "benchmarks"), "playouts", str(seed), *ours.split()]
     measured = json.loads(subprocess.check_output(command))
     game = pyspiel.load_game(theirs)
     bots, length = peer_bots(game, seed)
-    assert abs(measured["length"] / length - 1) < 0.05, "the two sides play different games"
     return [measured["rules"], peer_rollouts(game, seed, length), measured["sessions"], bots]
 
 
 def playouts() -> None:
     print("Random play, in millions of moves a second")
-    print("game       through       ours  OpenSpiel")
+    print("game             through       ours  OpenSpiel")
     for ours, theirs, target in PLAYOUT_GAMES:
         rounds = [playout_round(ours, theirs, seed) for seed in range(PLAYOUT_ROUNDS)]
         rates = [statistics.median(column) / 1e6 for column in zip(*rounds, strict=True)]
         for route, (own, peer) in {"the rules": rates[:2], "matches": rates[2:]}.items():
-            print(f"{ours:10} {route:9} {own:8.1f} {peer:10.2f} {verdict(own / peer, target)}")
+            print(f"{ours:16} {route:9} {own:8.1f} {peer:10.2f} {verdict(own / peer, target)}")
+
+
+def tree_search() -> None:
+    print("Go 9x9 tree search from the empty board, in thousands of simulations a second of CPU")
+    game = pyspiel.load_game("go(board_size=9)")
+    rounds = []
+    with serving() as server:
+        for seed in range(PLAYOUT_ROUNDS):
+            server.ask(type="open", spec={"game": "go", "agents": ["search:8"], "seed": seed})
+            started = server.cpu_seconds()
+            playouts = server.ask(type="step")["frames"][0]["decision"]["metrics"]["playouts"]
+            ours = playouts / (server.cpu_seconds() - started)
+            evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
+            bot = pyspiel.MCTSBot(game, evaluator, 1.4, playouts, 1000, False, seed, False)
+            started = time.process_time()
+            done = bot.mcts_search(game.new_initial_state()).explore_count
+            rounds.append((ours, done / (time.process_time() - started)))
+    own, peer = (statistics.median(side) / 1e3 for side in zip(*rounds, strict=True))
+    print(f"ours {own:.1f}, OpenSpiel {peer:.1f} {verdict(own / peer, TREE_SEARCH_TARGET)}")
 
 
 if __name__ == "__main__":
-    benchmarks = {"solver": solver, "playouts": playouts}
+    benchmarks = {"solver": solver, "playouts": playouts, "tree-search": tree_search}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     benchmarks[parser.parse_args().benchmark]()

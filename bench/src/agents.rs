@@ -34,10 +34,10 @@ pub fn run() {
     let agents = [
         ("grounded:1", 400),
         ("grounded:3", 400),
-        ("gated", 200),
-        ("grounded", 200),
-        ("grounded:7", 40),
-        ("grounded:9", 10),
+        ("gated", 120),
+        ("grounded", 120),
+        ("grounded:7", 20),
+        ("grounded:9", 3),
     ];
     println!("Time for a move, in ms: median / 95th percentile");
     println!("{:18}{}", "", agents.map(|(agent, _)| format!("{agent:>18}")).concat());

@@ -27,7 +27,7 @@ enum Benchmark {
     /// The time of an agent's move at each level
     Agents,
     /// Random moves a second, through the rules alone and through sessions
-    Playouts { game: String, seed: i64 },
+    Playouts { seed: i64, game: String, size: Option<String> },
     /// Serve as the floor
     Floor { reply_bytes: usize },
 }
@@ -40,7 +40,7 @@ fn main() {
         Benchmark::Fairness => fairness::run(),
         Benchmark::Compare => compare::run(),
         Benchmark::Agents => agents::run(),
-        Benchmark::Playouts { game, seed } => playouts::run(&game, seed),
+        Benchmark::Playouts { seed, game, size } => playouts::run(game, size, seed),
         Benchmark::Floor { reply_bytes } => floor::serve(reply_bytes),
     }
 }

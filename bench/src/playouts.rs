@@ -5,8 +5,11 @@ use std::time::{Duration, Instant};
 
 use grounded_decision_engine::game::{Next, Rules};
 use grounded_decision_engine::games::REGISTRY;
+use grounded_decision_engine::games::checkers::Checkers;
+use grounded_decision_engine::games::chinese_checkers::{ChineseCheckers, Options};
 use grounded_decision_engine::games::connect4::Connect4;
 use grounded_decision_engine::games::connect4::grid::Standard;
+use grounded_decision_engine::games::go::Go;
 use grounded_decision_engine::games::tictactoe::TicTacToe;
 use grounded_decision_engine::rng::Rng;
 use grounded_decision_engine::setup::{self, Setup};
@@ -15,13 +18,14 @@ use grounded_decision_protocol::{Limits, SessionSpec};
 use serde_json::json;
 
 const TIME: Duration = Duration::from_millis(500);
+const GAMES_PER_CLOCK_READ: usize = 50;
 
 /// Moves a second and moves a game, where `play` plays the numbered game and counts its moves.
 fn rate(mut play: impl FnMut(usize) -> usize) -> [f64; 2] {
     let (started, mut games, mut moves) = (Instant::now(), 0, 0);
     while started.elapsed() < TIME {
-        moves += (games..games + 100).map(&mut play).sum::<usize>();
-        games += 100;
+        moves += (games..games + GAMES_PER_CLOCK_READ).map(&mut play).sum::<usize>();
+        games += GAMES_PER_CLOCK_READ;
     }
     [moves as f64 / started.elapsed().as_secs_f64(), moves as f64 / games as f64]
 }
@@ -41,25 +45,28 @@ fn through_rules<G: Rules>(game: &G, seed: i64) -> [f64; 2] {
 }
 
 /// As the server plays: a session for each game, with seated agents and a log.
-fn through_sessions(game: &str, seed: i64) -> [f64; 2] {
-    let spec =
-        SessionSpec { game: game.into(), agents: vec!["random".into()], ..SessionSpec::default() };
-    let (game, setup) = setup::resolve(REGISTRY, &spec, &Limits::default()).unwrap();
+fn through_sessions(spec: &SessionSpec, seed: i64) -> [f64; 2] {
+    let (game, setup) = setup::resolve(REGISTRY, spec, &Limits::default()).unwrap();
     let worker = &mut Worker::patient();
     rate(|number| {
         let setup = Setup { seed: (seed << 32) + 8 * number as i64, ..setup.clone() };
-        let mut session = game.open(setup, &spec, worker).unwrap();
+        let mut session = game.open(setup, spec, worker).unwrap();
         session.step(usize::MAX, worker).unwrap();
         session.index()
     })
 }
 
-pub fn run(game: &str, seed: i64) {
-    let [rules, length] = match game {
+pub fn run(game: String, size: Option<String>, seed: i64) {
+    let spec = SessionSpec { game, size, agents: vec!["random".into()], ..SessionSpec::default() };
+    let star = Options { players: 2, placings: true, clear_finished: false, stall_plies: 120 };
+    let [rules, length] = match &*spec.game {
         "tictactoe" => through_rules(&TicTacToe, seed),
         "connect4" => through_rules(&Connect4(Standard), seed),
-        _ => panic!("no playouts for {game}"),
+        "checkers" => through_rules(&Checkers { repetition: true, quiet_plies: 80 }, seed),
+        "go" => through_rules(&Go::from_spec(&spec).unwrap(), seed),
+        "chinese_checkers" => through_rules(&ChineseCheckers::new(star), seed),
+        other => panic!("no playouts for {other}"),
     };
-    let [sessions, _] = through_sessions(game, seed);
+    let [sessions, _] = through_sessions(&spec, seed);
     println!("{}", json!({ "rules": rules, "sessions": sessions, "length": length }));
 }

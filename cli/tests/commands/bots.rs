@@ -134,3 +134,17 @@ fn a_gtp_engine_is_told_the_game_again_after_an_override() {
         )
     );
 }
+
+#[test]
+fn a_gtp_engine_is_told_the_komi_and_the_stones_that_start_the_game() {
+    let folder = Folder::new();
+    folder.write(
+        "engine.sh",
+        r#"while read -r line; do echo "$line" >> heard; printf '= pass\n\n'; done"#,
+    );
+    folder.run("play go --handicap 2 --komi 0.5 --agents 'greedy,gtp:sh engine.sh' --max-steps 1");
+    assert_eq!(
+        folder.read("heard"),
+        "boardsize 9\nclear_board\nkomi 0.5\nplay B G7\nplay B C3\ngenmove W\n"
+    );
+}

@@ -5,6 +5,7 @@ mod bots;
 mod compare;
 mod decisions;
 mod play;
+mod records;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -139,13 +139,25 @@ fn the_server_and_the_schema_agree_on_what_is_malformed() {
         json!({ "type": "submit", "move": "walk", "respond": true }),
         json!({ "type": "select", "cell": { "row": 0, "column": 0 } }),
         json!({ "type": "analyse", "effort": "deep", "moves": false }),
+        json!({ "type": "compare", "games": [0], "results": [], "stream": false, "spec": {
+            "game": "dash", "agents": ["random", "gated"], "games": 4, "opening_plies": 1, "max_steps": 9,
+            "sprt": { "elo0": 0, "elo1": 5, "alpha": 0.1 },
+        } }),
+        json!({ "type": "audit", "moves": 2, "spec": { "session": { "game": "dash" }, "seat": 0 } }),
+        json!({ "type": "learn", "examples": [], "risk": 0.1, "confidence": 0.9 }),
+        json!({ "type": "runtime", "checks": [], "cases": [] }),
+        json!({ "type": "monitor", "outcomes": [1], "rate": 0.5, "state": {
+            "rate": 0.5, "alpha": 0.05, "count": 2, "sum": 1, "alarm_at": null,
+        } }),
+        json!({ "type": "import", "text": "1. 11-15", "format": "pdn" }),
+        json!({ "type": "export", "format": "sgf" }),
         json!({ "type": "undo", "count": 1 }),
         json!({ "type": "frame", "index": 0 }),
         json!({ "type": "cancel", "target": 1 }),
     ];
     let oddities = json!([null, true, 0, -1, 2.0, 2.5, 10_001, 1_u64 << 53, "", "step", "deep", [], ["x"], [1], {}, { "a": 1 }]);
     let (schema, mut client) = (validator("Request"), Client::new());
-    for round in 0..4000 {
+    for round in 0..8000 {
         let rng = &mut Rng::keyed(1, round);
         let mut request = rng.pick(&samples).clone();
         let mut place = &mut request;

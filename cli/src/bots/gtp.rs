@@ -21,15 +21,7 @@ pub(super) async fn ask(bot: &mut Bot, game: &mut Game<'_>) -> Result<String, St
     };
     let known = bot.known_moves.take().filter(agrees).map(|known| known.len());
     if known.is_none() {
-        let frame = game
-            .session
-            .frame(game.session.index(), &mut Worker::patient())
-            .map_err(|stop| stop.to_string())?;
-        command(process, format!("boardsize {}", frame.board.columns)).await?;
-        command(process, "clear_board".into()).await?;
-        if let Some(komi) = komi(game) {
-            command(process, format!("komi {komi}")).await?;
-        }
+        set_up(process, game).await?;
     }
     for (index, notation) in moves.iter().enumerate().skip(known.unwrap_or(0)) {
         command(process, format!("play {} {notation}", colour(game.session.played(index).seat)))
@@ -41,6 +33,26 @@ pub(super) async fn ask(bot: &mut Bot, game: &mut Game<'_>) -> Result<String, St
     }
     bot.known_moves.insert(moves).push(chosen.clone());
     Ok(chosen)
+}
+
+/// Lays out the start. Its stones are played one by one: every engine knows `play`, which takes the
+/// colours in any order, and no part of a legal position captures anything.
+async fn set_up(process: &mut Process, game: &mut Game<'_>) -> Result<(), String> {
+    let start = game.session.frame(0, &mut Worker::patient()).map_err(|stop| stop.to_string())?;
+    let board = start.board;
+    command(process, format!("boardsize {}", board.columns)).await?;
+    command(process, "clear_board".into()).await?;
+    if let Some(komi) = komi(game) {
+        command(process, format!("komi {komi}")).await?;
+    }
+    for (cells, row) in board.cells.iter().zip(&board.row_labels) {
+        for (cell, column) in cells.iter().zip(&board.column_labels) {
+            if let Some(seat) = cell.owner() {
+                command(process, format!("play {} {column}{row}", colour(seat))).await?;
+            }
+        }
+    }
+    Ok(())
 }
 
 fn komi(game: &Game) -> Option<f64> {

@@ -1,6 +1,6 @@
 //! The greedy agent, and the search.
 
-use super::evaluation::{Past, Repeats};
+use super::branch::{Past, Repeats};
 use super::{Checkers, Move, State};
 use crate::game::Agents;
 use crate::level::Level;
@@ -8,7 +8,7 @@ use crate::rng::Rng;
 use crate::search::alpha_beta::{self, Focus, Report};
 use crate::worker::{Interrupted, Worker};
 
-const SEARCH_NODES: u64 = 200_000;
+const SEARCH_NODES: u64 = 150_000;
 /// A forced move is searched only so that its note has a rating.
 const FORCED_MOVE_NODES: u64 = 2_000;
 

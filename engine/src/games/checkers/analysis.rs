@@ -1,6 +1,6 @@
 //! Analysis: the search's estimates, and proofs of the wins and losses that are near enough.
 
-use super::evaluation::{Past, Repeats};
+use super::branch::{Past, Repeats};
 use super::prover::Prover;
 use super::{Checkers, Move, State};
 use crate::game::{Analyst, Appraisal, Inquiry, Next, RatedMove, Rating, Rules};
@@ -16,7 +16,7 @@ const FIRST_TRY_NODES: u64 = 50_000;
 
 /// The score at which the value is about 0.75. The curve is nearly straight up to there, so that
 /// losing a man is a blunder from any position that is about level, and a weaker square is not.
-const SCALE: f64 = 120.0;
+const SCALE: f64 = 100.0;
 
 fn estimate(score: i32) -> Rating {
     let value = match plies_to_end(score) {

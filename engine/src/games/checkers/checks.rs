@@ -1,8 +1,10 @@
 //! The gate: no forced loss of pieces, or of the game, that another move avoids.
 //!
-//! The survey takes every move to one depth, so the verdict on one never depends on the proposal.
+//! The survey takes every move to one depth. A move that loses pieces there may be a sacrifice, so
+//! it gets an appeal: a deeper look, on a budget of its own, for a depth at which they are won back.
+//! Neither step depends on the proposal.
 
-use super::evaluation::{Past, Repeats};
+use super::branch::{Past, Repeats};
 use super::position::{Move, Moves};
 use super::prover::Prover;
 use super::{Checkers, State};
@@ -20,7 +22,8 @@ pub(super) const NO_FORCED_LOSS: Named = Named::new(
      one piece.",
 );
 
-const GATE_NODES: u64 = 40_000;
+const SURVEY_NODES: u64 = 30_000;
+const APPEAL_NODES: u64 = 120_000;
 const FALLBACK_NODES: u64 = 40_000;
 const LEAST_DEPTH: u8 = 2;
 const MOST_DEPTH: u8 = 20;
@@ -37,6 +40,8 @@ pub struct Prospect {
 pub struct Survey {
     prospects: Vec<(Move, Prospect)>,
     level: Level,
+    /// For each appeal.
+    appeal_nodes: u64,
 }
 
 fn prospects(
@@ -49,6 +54,10 @@ fn prospects(
         Ok((candidate, Prospect { gain, depth }))
     };
     moves.iter().map(prospect).collect()
+}
+
+fn depths_after(depth: u8) -> impl Iterator<Item = u8> {
+    (depth + 2..=MOST_DEPTH).step_by(2)
 }
 
 impl Prospect {
@@ -78,23 +87,39 @@ impl Checks for Checkers {
         let prover = &mut Prover::new(*self, view, worker.search(u64::MAX)?.0);
         let first = within_budget(prospects(prover, &moves, LEAST_DEPTH))?;
         let mut deepest = first.expect("the least depth has no budget");
-        prover.meter.allow(level.budget(GATE_NODES));
-        for depth in (LEAST_DEPTH..=MOST_DEPTH).step_by(2).skip(1) {
+        prover.meter.allow(level.budget(SURVEY_NODES));
+        for depth in depths_after(LEAST_DEPTH) {
             let Some(deeper) = within_budget(prospects(prover, &moves, depth))? else { break };
             deepest = deeper;
         }
-        Ok(Survey { prospects: deepest, level })
+        // If no move passes, the fallback has to hear every appeal.
+        let any_passes = deepest.iter().any(|(_, prospect)| self.passes(prospect));
+        let appeal_nodes =
+            level.budget(APPEAL_NODES) / if any_passes { 1 } else { moves.len() as u64 };
+        Ok(Survey { prospects: deepest, level, appeal_nodes })
     }
 
     fn examine(
         &self,
-        _: &State,
+        view: &State,
         survey: &mut Survey,
         candidate: &Move,
-        _: &mut Worker,
+        worker: &mut Worker,
     ) -> Result<Prospect, Interrupted> {
         let found = survey.prospects.iter().find(|(legal, _)| legal == candidate);
-        Ok(found.expect("the move is legal").1)
+        let surveyed = found.expect("the move is legal").1;
+        if self.passes(&surveyed) || plies_to_end(surveyed.gain.into()).is_some() {
+            return Ok(surveyed);
+        }
+        let prover = &mut Prover::new(*self, view, worker.search(survey.appeal_nodes)?.0);
+        for depth in depths_after(surveyed.depth) {
+            match within_budget(prover.gain(*candidate, depth.into(), (-1, 0)))? {
+                Some(0) => return Ok(Prospect { gain: 0, depth }),
+                Some(_) => {}
+                None => break,
+            }
+        }
+        Ok(surveyed)
     }
 
     fn passes(&self, evidence: &Prospect) -> bool {
@@ -108,8 +133,14 @@ impl Checks for Checkers {
         refused: Option<&Move>,
         worker: &mut Worker,
     ) -> Result<Move, Interrupted> {
-        let best = survey.prospects.iter().map(|(_, prospect)| prospect.gain).max();
-        let safest = survey.prospects.iter().filter(|(_, prospect)| Some(prospect.gain) == best);
+        let mut prospects = survey.prospects.clone();
+        if !prospects.iter().any(|(_, prospect)| self.passes(prospect)) {
+            for (candidate, prospect) in &mut prospects {
+                *prospect = self.examine(view, survey, candidate, worker)?;
+            }
+        }
+        let best = prospects.iter().map(|(_, prospect)| prospect.gain).max();
+        let safest = prospects.iter().filter(|(_, prospect)| Some(prospect.gain) == best);
         let safest: Moves = safest.map(|&(candidate, _)| candidate).collect();
         match (&*safest, refused) {
             (_, Some(refused)) if safest.contains(refused) => Ok(*refused),

@@ -2,6 +2,7 @@
 
 mod agents;
 mod analysis;
+mod branch;
 mod checks;
 mod evaluation;
 mod notation;
@@ -60,7 +61,7 @@ pub static DEF: GameDef = GameDef {
         AgentDef::search(
             WorstCase,
             "Alpha-beta that plays every capture out. It values pieces, the back row, the centre \
-             and room to move, and when ahead it trades and closes in.",
+             and free runs to a crown, and when ahead it trades and closes in.",
         ),
         AgentDef::gated(
             WorstCase,

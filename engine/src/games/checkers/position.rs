@@ -93,7 +93,7 @@ impl Position {
 
     /// The mover's pieces that may face each of [`DIRECTIONS`].
     #[inline]
-    pub fn facing(&self) -> [Squares; 4] {
+    fn facing(&self) -> [Squares; 4] {
         let kings = self.own & self.kings;
         let (down, up) = if self.seat == 0 { (self.own, kings) } else { (kings, self.own) };
         [down, down, up, up]
@@ -101,9 +101,15 @@ impl Position {
 
     /// The squares that the mover can step to along each of [`DIRECTIONS`].
     #[inline]
-    pub fn steps(&self) -> [Squares; 4] {
+    fn steps(&self) -> [Squares; 4] {
         let facing = self.facing();
         std::array::from_fn(|way| facing[way].rotate_left(DIRECTIONS[way]) & self.empty())
+    }
+
+    /// The squares that the mover can step to.
+    #[inline]
+    pub fn reach(&self) -> Squares {
+        self.steps().into_iter().fold(0, |all, steps| all | steps)
     }
 
     /// The mover's pieces that can capture.
@@ -117,7 +123,7 @@ impl Position {
 
     #[inline]
     pub fn can_move(&self) -> bool {
-        self.steps().into_iter().fold(0, |all, steps| all | steps) != 0 || self.jumpers() != 0
+        self.reach() != 0 || self.jumpers() != 0
     }
 
     /// Every route of a capture is a move of its own.

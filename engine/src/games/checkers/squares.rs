@@ -10,6 +10,9 @@ pub(super) type Squares = u64;
 
 pub(super) const ALL: Squares = span(1, 32);
 
+/// Where no piece can be taken.
+pub(super) const EDGE: Squares = span(1, 4) | span(29, 32) | listed(&[5, 12, 13, 20, 21, 28]);
+
 /// Where each seat's men are crowned.
 pub(super) const CROWNING_ROW: [Squares; 2] = [span(29, 32), span(1, 4)];
 

@@ -49,24 +49,28 @@ fn the_gates_evidence_is_true_and_its_guarantee_holds() {
             let legal = Vec::from_iter(model.moves().iter().map(|route| name(route)));
             let tempts = |legal: &&String| seed % 2 == 0 && concedes(&model, legal, 1, 2);
             let proposed = rng.best_by_key(&legal, tempts).unwrap();
-            let proposal = game.parse_move(&state, proposed).unwrap();
-            let (played, ruling) =
-                gate::rule(&game, &state, proposal, level, &mut Worker::patient()).unwrap();
-            let (chosen, check) = (game.notation(&played), &ruling.checks(&game, &state)[1]);
-
-            let (pieces, plies) = harm(&check.explanation);
-            let context = format!("{} {proposed}: {}", model.fen(), check.explanation);
-            if plies <= CHECKED_PLIES {
-                assert_eq!(concedes(&model, proposed, pieces, plies), !check.passed, "{context}");
-                if ruling.verdict != Verdict::Abstain {
-                    assert!(!concedes(&model, &chosen, 1, plies) || pieces == WIN, "{context}");
+            let mut propose = |notation: &str| {
+                let proposal = game.parse_move(&state, notation).unwrap();
+                let (played, ruling) =
+                    gate::rule(&game, &state, proposal, level, &mut Worker::patient()).unwrap();
+                let check = &ruling.checks(&game, &state)[1];
+                let (pieces, plies) = harm(&check.explanation);
+                if plies <= CHECKED_PLIES {
+                    let is_harmed = concedes(&model, notation, pieces, plies);
+                    assert_eq!(is_harmed, !check.passed, "{} {notation} {check:?}", model.fen());
+                    checked.push(ruling.verdict);
                 }
-                checked.push(ruling.verdict);
+                (played, ruling)
+            };
+            let (played, ruling) = propose(proposed);
+            let chosen = game.notation(&played);
+            if ruling.verdict == Verdict::Degrade {
+                assert_eq!(propose(&chosen).1.verdict, Verdict::Act);
             }
             if ruling.verdict == Verdict::Abstain {
                 let (pieces, plies) = harm(&ruling.lapse(&game, &state));
                 let is_true = || legal.iter().all(|legal| concedes(&model, legal, pieces, plies));
-                assert!(plies > CHECKED_PLIES || is_true(), "{context}");
+                assert!(plies > CHECKED_PLIES || is_true(), "{}", model.fen());
             }
             game.play(&mut state, &played);
             model = model.after(&model.route(&chosen));
@@ -74,6 +78,18 @@ fn the_gates_evidence_is_true_and_its_guarantee_holds() {
     }
     for verdict in [Verdict::Act, Verdict::Degrade, Verdict::Abstain] {
         assert!(checked.iter().filter(|&&seen| seen == verdict).count() > 20, "{verdict:?}");
+    }
+}
+
+#[test]
+fn a_sacrifice_passes_but_a_gift_does_not() {
+    // 14-18 gives one man and takes two.
+    let mut spec = people("B:W22,24,32:B6,10,14");
+    spec["guarded"] = json!(true);
+    for (proposal, verdict) in [("14-18", "act"), ("14-17", "degrade")] {
+        let mut client = Client::lean();
+        client.open(spec.clone());
+        assert_eq!(client.submit(proposal)["turns"][0]["verdict"], verdict);
     }
 }
 

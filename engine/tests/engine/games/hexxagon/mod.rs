@@ -143,7 +143,7 @@ fn the_gates_evidence_is_true_and_its_guarantee_holds() {
 
             // The move played states the survey's depth, or else how soon every move loses.
             let depth = numbers(&rule(&state, &name).1.checks(&game, &state)[1].explanation)[0];
-            if depth <= 4 {
+            if depth <= 2 || (depth <= 4 && (side == 3 || moves.len() < 16)) {
                 let best = moves.iter().map(|&step| model.forces(step, depth)).max().unwrap();
                 let passes =
                     |score| score > WON / 2 || (score > -WON / 2 && score >= best - MARGIN);

@@ -127,11 +127,18 @@ fn a_closed_pipe_is_not_a_failure() {
 
 #[test]
 fn each_games_page_of_the_manual_is_current() {
-    let catalogue = json_lines(&run("serve --stdio", r#"{"type":"describe"}"#))[0]["catalogue"].take();
+    let catalogue =
+        json_lines(&run("serve --stdio", r#"{"type":"describe"}"#))[0]["catalogue"].take();
     for game in catalogue["games"].as_array().unwrap() {
         let name = game["name"].as_str().unwrap();
         let line = format!("play {name} --explain --markdown");
-        let page = std::fs::read_to_string(format!("{}/../docs/games/{name}.md", env!("CARGO_MANIFEST_DIR")));
-        assert!(page.ok() == Some(run(&line, "").out), "it is stale: cargo run -- {line} > docs/games/{name}.md");
+        let page = std::fs::read_to_string(format!(
+            "{}/../docs/games/{name}.md",
+            env!("CARGO_MANIFEST_DIR")
+        ));
+        assert!(
+            page.ok() == Some(run(&line, "").out),
+            "it is stale: cargo run -- {line} > docs/games/{name}.md"
+        );
     }
 }

@@ -32,18 +32,31 @@ fn a_broken_game_is_named_and_the_others_are_read() {
 
 #[test]
 fn saved_games_go_out_and_come_back() {
-    for (game, format, first) in [("checkers", "pdn", "Black"), ("go --size 5 --komi 0.5", "sgf", "PB")] {
+    for (game, format, first) in
+        [("checkers", "pdn", "Black"), ("go --size 5 --komi 0.5", "sgf", "PB")]
+    {
         let folder = Folder::new();
-        folder.json(&format!("compare {game} --agents random,greedy --games 2 --save games --results results"));
+        folder.json(&format!(
+            "compare {game} --agents random,greedy --games 2 --save games --results results"
+        ));
         assert_eq!(folder.run(&format!("export games -o all.{format}")).code, 0);
-        assert_eq!(folder.run(&format!("export games -o all.{format}")).code, 1, "it overwrote a file");
+        assert_eq!(
+            folder.run(&format!("export games -o all.{format}")).code,
+            1,
+            "it overwrote a file"
+        );
         let imported = folder.json(&format!("import all.{format}"));
-        for result in folder.read("results").lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        for result in
+            folder.read("results").lines().map(|line| serde_json::from_str::<Value>(line).unwrap())
+        {
             let read = &imported["games"][result["index"].as_u64().unwrap() as usize];
             assert_eq!(read["spec"]["moves"].as_array().unwrap().len(), result["moves"]);
             assert_eq!(read["tags"][first], result["agents"][0]);
         }
-        assert_eq!(folder.run(&format!("export all.{format}")).out, folder.read(&format!("all.{format}")));
+        assert_eq!(
+            folder.run(&format!("export all.{format}")).out,
+            folder.read(&format!("all.{format}"))
+        );
     }
 }
 
@@ -55,8 +68,17 @@ fn a_session_exports_only_in_its_games_format() {
         json!({ "type": "export", "format": "sgf" }),
         json!({ "type": "import", "text": "Dear diary" }),
     ];
-    let replies = json_lines(&run("serve --stdio", &requests.map(|request| format!("{request}\n")).concat()));
-    assert_eq!((&replies[1]["reason"], &replies[3]["reason"]), (&json!("bad_format"), &json!("bad_data")));
+    let replies =
+        json_lines(&run("serve --stdio", &requests.map(|request| format!("{request}\n")).concat()));
+    assert_eq!(
+        (&replies[1]["reason"], &replies[3]["reason"]),
+        (&json!("bad_format"), &json!("bad_data"))
+    );
     let text = replies[2]["text"].as_str().unwrap();
-    assert!(["SZ[7]", "PW[gated:2]", ";B[dd]"].iter().all(|part| text.replace("\\:", ":").contains(part)), "{text}");
+    assert!(
+        ["SZ[7]", "PW[gated:2]", ";B[dd]"]
+            .iter()
+            .all(|part| text.replace("\\:", ":").contains(part)),
+        "{text}"
+    );
 }

@@ -42,6 +42,7 @@ pub(crate) fn start<G: Game>(
     spec: &SessionSpec,
     worker: &mut Worker,
 ) -> Result<Box<dyn Session>, Failure> {
+    worker.spend(spec.position.as_ref().map_or(0, String::len) as u64 / 8)?;
     let state = starting_state(&game, spec)?;
     let log = Match::new(game, setup.world.take(), state, worker)?;
     let mut session = Box::new(Seated { setup, log, chronicle: None, has_drawn: false });
@@ -54,7 +55,7 @@ pub(crate) fn start<G: Game>(
                 ..Error::spec(format_args!("moves[{place}]"), "", message)
             }
         })?;
-        worker.spend(2)?;
+        worker.spend(2 + text.len() as u64 / 8)?;
         session.log.play(Decision::ungated(played, Source::Spec), worker)?;
     }
     Ok(session)
@@ -187,6 +188,7 @@ impl<G: Game> Session for Seated<G> {
     }
 
     fn submit(&mut self, notation: &str, worker: &mut Worker) -> Result<(), Failure> {
+        worker.spend(notation.len() as u64 / 8)?;
         let seat = self.awaited_person()?;
         let guarded = self.setup.seats[seat].is_gated();
         let named = self.read_move(seat, notation, !guarded)?;

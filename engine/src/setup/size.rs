@@ -80,7 +80,7 @@ impl Sizes {
     fn description(&self) -> String {
         match (self.is_fixed(), self.square) {
             (true, _) => format!("always {}", self.default),
-            (_, true) => format!("square, with a side of {}", self.width),
+            (_, true) => format!("N or NxN, for a side N of {}", self.width),
             _ => format!("{} wide and {} high", self.width, self.height),
         }
     }

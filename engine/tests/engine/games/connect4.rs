@@ -225,7 +225,8 @@ fn the_first_move_advised_is_the_middle_column() {
     let mut client = Client::lean();
     client.open(json!({ "game": "connect4" }));
     for moves in [true, false] {
-        let summary = &client.ask(json!({ "type": "analyse", "moves": moves }))["analysis"]["summary"];
+        let summary =
+            &client.ask(json!({ "type": "analyse", "moves": moves }))["analysis"]["summary"];
         assert!(summary.as_str().unwrap().contains("column 4"), "{summary}");
     }
 }

@@ -11,7 +11,7 @@ use crate::search::alpha_beta::{self, Focus, WIN, plies_to_end};
 use crate::worker::{Interrupted, Worker};
 
 const QUICK_NODES: u64 = 150_000;
-const DEEP_NODES: u64 = 8_000_000;
+const DEEP_NODES: u64 = 5_000_000;
 /// The lead that is worth a value of 0.5: in self-play it wins about three games in four.
 const HALF_WON: i32 = 4 * STEP;
 /// The score of being home, less the plies that it takes. No lead in steps comes near it.

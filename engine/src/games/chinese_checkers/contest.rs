@@ -95,8 +95,8 @@ impl Node for Contest<'_> {
         } else if !self.is_racing(self.sides.player) {
             Some(self.for_mover(WIN))
         } else {
-            (self.home.count_ones() as usize == self.sides.rivals.len())
-                .then(|| self.for_mover(-WIN))
+            let is_last = self.home.count_ones() as usize == self.sides.rivals.len();
+            (is_last || !self.sides.game.options.placings).then(|| self.for_mover(-WIN))
         }
     }
 

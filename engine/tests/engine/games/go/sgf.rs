@@ -75,7 +75,7 @@ fn a_broken_game_is_named_with_its_move_and_the_others_are_read() {
         ("(;SZ[9];B[aa];W[ba];AW[ab])", "after move 2, the stone at A9"),
         ("(;SZ[9]AB[aa]AW[ab][ba])", "A9 has no liberty"),
         ("(;SZ[9]AB[aa:zz])", "in the setup"),
-        ("(;SZ[9:7])", "square"),
+        ("(;SZ[9:7])", "not 9x7"),
         ("(;SZ[52])", "not 52x52"),
         ("(;KM[much])", "komi"),
         ("(;GM[2])", "not Go"),

@@ -58,11 +58,11 @@ fn pipelined_requests_are_answered_in_order_whether_or_not_they_search() {
 fn a_reply_longer_than_a_burst_arrives_whole() {
     let server = Server::start(&[]);
     let mut client = server.connect();
-    client.open(json!({ "game": "connect4", "size": "9x9", "agents": ["grounded:3"] }));
+    client.open(json!({ "game": "go", "size": "19x19", "agents": ["greedy"] }));
     client.send(json!({ "type": "step", "count": 81 }));
     let text = client.read().into_text().unwrap();
     assert!(text.len() > 128 << 10, "{}", text.len());
-    assert_eq!(serde_json::from_str::<Value>(&text).unwrap()["stopped"], "over");
+    assert_eq!(serde_json::from_str::<Value>(&text).unwrap()["stopped"], "count");
 }
 
 #[test]

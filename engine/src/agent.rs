@@ -7,6 +7,7 @@ use crate::log::{Decision, Source};
 use crate::protocol::{Regime, Text, choices, quoted};
 use crate::rng::Rng;
 use crate::worker::{Interrupted, Worker};
+use crate::world::Future;
 
 /// How an agent comes by its proposal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,8 @@ pub enum Policy {
     Random,
     Greedy,
     Search,
+    /// A search that is shown the future.
+    Clairvoyant,
 }
 
 /// An agent in a game's catalogue.
@@ -69,8 +72,17 @@ impl AgentDef {
         Self { name: "grounded", description, gated: true, ..Self::search(regime, details) }
     }
 
+    pub const fn clairvoyant(details: &'static str) -> Self {
+        Self {
+            name: "clairvoyant",
+            description: "Sees the future, as a benchmark. Levels 1 to 9.",
+            policy: Policy::Clairvoyant,
+            ..Self::search(Regime::Clairvoyant, details)
+        }
+    }
+
     pub fn takes_level(&self) -> bool {
-        self.gated || self.policy == Policy::Search
+        self.gated || matches!(self.policy, Policy::Search | Policy::Clairvoyant)
     }
 }
 
@@ -106,12 +118,13 @@ impl Agent {
         self.level.map_or(name.into(), |level| format!("{name}:{}", level.get()).into())
     }
 
-    /// Chooses a move for the seat whose view this is.
+    /// Chooses a move for the seat whose view this is. Only a clairvoyant agent calls `future`.
     #[inline]
-    pub fn decide<G: Agents + Checks>(
+    pub fn decide<'a, G: Agents + Checks>(
         self,
         game: &G,
         view: &G::View,
+        future: impl FnOnce() -> Future<'a, G>,
         rng: &mut Rng,
         worker: &mut Worker,
     ) -> Result<Decision<G>, Interrupted> {
@@ -121,6 +134,10 @@ impl Agent {
             Policy::Greedy => (game.greedy(view, rng), Source::Seat),
             Policy::Search => {
                 let (proposal, thought) = game.search(view, level, rng, worker)?;
+                (proposal, Source::Search(thought))
+            }
+            Policy::Clairvoyant => {
+                let (proposal, thought) = game.foresee(future(), level, rng, worker)?;
                 (proposal, Source::Search(thought))
             }
         };

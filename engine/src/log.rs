@@ -8,7 +8,7 @@ use crate::game::{Agents, Chance, Checks, Next};
 use crate::gate::Ruling;
 use crate::protocol::{Counters, Verdict};
 use crate::worker::{Interrupted, Worker};
-use crate::world::World;
+use crate::world::{Future, World};
 
 /// Where a move or proposal came from.
 #[derive(Clone)]
@@ -119,6 +119,12 @@ impl<G: Agents + Checks> Match<G> {
     /// The current position.
     pub fn head(&self) -> &Cursor<G::State> {
         &self.head
+    }
+
+    /// What lies ahead of the current position, in a game with chance.
+    pub fn future(&self) -> Future<'_, G> {
+        let world = self.world.as_ref().expect("only a game with a world has a clairvoyant agent");
+        Future::new(self.head.state.clone(), world, self.head.chances)
     }
 
     pub fn decisions(&self) -> &[Decision<G>] {

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::game::{Chance, GameDef, Rules};
+use crate::game::{Chance, GameDef, Next, Rules};
 use crate::protocol::{Error, SessionSpec, Text, choices, quoted};
 use crate::rng::WorldRng;
 use crate::worker::{Interrupted, Worker};
@@ -10,18 +10,19 @@ use crate::worker::{Interrupted, Worker};
 /// The mode that keeps to the game's stated odds.
 pub const RANDOM: &str = "random";
 
-/// Two names for one mode.
-const SYNONYMS: [&str; 2] = ["adversarial", "evil"];
+/// The two names of the mode that chooses each event to hurt the player.
+const ADVERSARY: [&str; 2] = ["adversarial", "evil"];
 
 /// One of a game's modes for a share of the chance events, and `random` for the rest.
-#[derive(Clone, Debug)]
-pub struct World {
-    mode: &'static str,
-    share: f64,
-    key: [u8; 32],
+#[derive(Clone, Copy, Debug)]
+pub struct Mix {
+    pub mode: &'static str,
+    pub share: f64,
 }
 
-impl World {
+impl Mix {
+    pub(crate) const RANDOM: Self = Self { mode: RANDOM, share: 1.0 };
+
     /// The spec's world, or `None` in a game without chance.
     pub(crate) fn resolve(
         def: &'static GameDef,
@@ -39,7 +40,7 @@ impl World {
         let name = name.trim().to_ascii_lowercase();
         let mut modes = def.worlds.iter().map(|world| &*world.name);
         let is_named = |mode: &&str| {
-            *mode == name || (SYNONYMS.contains(mode) && SYNONYMS.contains(&name.as_str()))
+            *mode == name || (ADVERSARY.contains(mode) && ADVERSARY.contains(&name.as_str()))
         };
         let Some(mode) = modes.clone().find(is_named) else {
             let (game, name, modes) = (def.name, quoted(&name), choices(&mut modes));
@@ -49,18 +50,11 @@ impl World {
         else {
             return Err(refuse(format!("the share in {} must be from 0 to 1", quoted(text))));
         };
-        Ok(Some(Self { mode, share, key: [0; 32] }.for_spec(spec)))
-    }
-
-    /// The same policy, drawing on another spec's seed and salt.
-    pub(crate) fn for_spec(&self, spec: &SessionSpec) -> Self {
-        let salt = spec.salt.as_deref().unwrap_or_default();
-        let key = Sha256::new().chain_update(spec.seed.get().to_le_bytes()).chain_update(salt);
-        Self { key: key.finalize().into(), ..*self }
+        Ok(Some(Self { mode, share }))
     }
 
     /// The name as a spec gives it.
-    pub fn name(&self) -> Text {
+    pub fn name(self) -> Text {
         if self.share == 1.0 {
             self.mode.into()
         } else {
@@ -69,8 +63,28 @@ impl World {
     }
 
     /// Whether every event keeps to the stated odds.
-    pub fn is_random(&self) -> bool {
+    pub fn is_random(self) -> bool {
         self.mode == RANDOM || self.share == 0.0
+    }
+
+    /// Whether events answer the moves, so that there is no future to be seen beforehand.
+    pub fn reacts(self) -> bool {
+        !self.is_random() && ADVERSARY.contains(&self.mode)
+    }
+}
+
+/// A mix, with the secret from which it draws.
+#[derive(Clone, Debug)]
+pub struct World {
+    pub mix: Mix,
+    key: [u8; 32],
+}
+
+impl World {
+    pub fn new(mix: Mix, spec: &SessionSpec) -> Self {
+        let salt = spec.salt.as_deref().unwrap_or_default();
+        let key = Sha256::new().chain_update(spec.seed.get().to_le_bytes()).chain_update(salt);
+        Self { mix, key: key.finalize().into() }
     }
 
     /// The outcome of the match's chance event number `event`.
@@ -82,8 +96,39 @@ impl World {
         worker: &mut Worker,
     ) -> Result<G::Chance, Interrupted> {
         let mut rng = WorldRng::for_event(self.key, event);
-        let mode = if rng.chance(self.share) { self.mode } else { RANDOM };
+        let mode = if rng.chance(self.mix.share) { self.mix.mode } else { RANDOM };
         G::Chance::draw(game, state, mode, &mut rng, worker)
+    }
+}
+
+/// The true state, and the chance events that would follow any line of play from it. Only a
+/// clairvoyant agent is given one.
+#[derive(Clone)]
+pub struct Future<'a, G: Rules> {
+    pub state: G::State,
+    world: &'a World,
+    event: usize,
+}
+
+impl<'a, G: Rules> Future<'a, G> {
+    /// `event` is the number of chance events so far.
+    pub fn new(state: G::State, world: &'a World, event: usize) -> Self {
+        Self { state, world, event }
+    }
+
+    /// Plays a legal move, and then the chance events that the match would bring.
+    pub fn play(
+        &mut self,
+        game: &G,
+        played: &G::Move,
+        worker: &mut Worker,
+    ) -> Result<(), Interrupted> {
+        game.play(&mut self.state, played);
+        while game.next(&self.state) == Next::World {
+            self.world.draw(game, &self.state, self.event, worker)?.apply(game, &mut self.state);
+            self.event += 1;
+        }
+        Ok(())
     }
 }
 

@@ -61,3 +61,7 @@ pub struct Heat {
     pub column: usize,
     pub value: Number,
 }
+
+/// Each kind that one Tetris piece may be, with its chance as a reduced fraction such as `1/7`. The
+/// kind `ended` means that the supply has run out by then.
+pub type PieceOdds = std::collections::BTreeMap<String, String>;

@@ -24,7 +24,7 @@ mod scalar;
 mod session;
 mod strict;
 
-pub use analysis::{AnalysedMove, Analysis, Effort, Heat};
+pub use analysis::{AnalysedMove, Analysis, Effort, Heat, PieceOdds};
 pub use audit::{AuditInfo, AuditSpec, AuditSummary, AuditedMove, Grade};
 pub use board::{
     Board, BoardPath, CellKind, CellNote, Label, Layout, Mark, Overlay, PathKind, Point,

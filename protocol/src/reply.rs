@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Analysis, AuditInfo, AuditSummary, AuditedMove, CaseDecision, Catalogue, ComparePlan,
     CompareTable, ComparedGame, Counters, CurvePoint, Error, FileFormat, Frame, Id, ImportedGame,
-    Limits, Message, MonitorState, Natural, Number, PieceSelection, SessionInfo, Text, Turn,
+    Limits, Message, MonitorState, Natural, Number, PieceOdds, PieceSelection, SessionInfo, Text,
+    Turn,
 };
 
 /// Room for a small frame, so that most replies are written without moving.
@@ -61,6 +62,7 @@ replies! {
     "turns" => Turns<Info, List>,
     "selection" => Selection,
     "analysis" => Analysed,
+    "supply" => Supplied,
     "comparison" => Compared,
     "audit" => Audited,
     "learned" => Learned,
@@ -163,6 +165,17 @@ pub struct Analysed {
     /// `cancelled` if the analysis was cut short.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stopped: Option<Stopped>,
+}
+
+/// Answers `supply`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "SupplyReply")]
+pub struct Supplied {
+    pub slot: Natural,
+    /// The supply's declaration with its defaults filled in, less what the client may not see.
+    pub declaration: String,
+    /// One for each piece after the active one, in order.
+    pub pieces: Vec<PieceOdds>,
 }
 
 /// Answers `cancel`.

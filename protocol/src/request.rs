@@ -55,6 +55,7 @@ requests! {
     "submit" => Submit,
     "select" => Select,
     "analyse" => Analyse,
+    "supply" => Supply,
     "compare" => Compare,
     "audit" => Audit,
     "learn" => Learn,
@@ -163,6 +164,17 @@ pub struct Analyse {
     /// Whether to rate each move too.
     #[serde(default = "yes")]
     pub moves: bool,
+    #[serde(default)]
+    pub slot: Natural,
+}
+
+/// Asks for the exact odds of the Tetris pieces to come, given what the client has seen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "SupplyRequest")]
+pub struct Supply {
+    /// How many pieces after the active one.
+    pub depth: Int<1, 14>,
     #[serde(default)]
     pub slot: Natural,
 }

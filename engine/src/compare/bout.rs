@@ -1,11 +1,12 @@
 //! One game of a comparison.
 
 use super::Plan;
-use crate::game::Metric;
+use crate::game::{Finish, Metric};
 use crate::protocol::{ComparedGame, Number, Outcome, SessionSpec};
 use crate::session::{Failure, Session};
 use crate::setup::Setup;
 use crate::worker::Worker;
+use crate::world::World;
 
 /// Beyond this, sums of squares could overflow.
 const LARGEST_VALUE: f64 = 1e10;
@@ -44,7 +45,7 @@ impl<'p> Bout<'p> {
     pub fn begin(plan: &'p Plan, index: usize, worker: &mut Worker) -> Result<Self, Failure> {
         let mut spec = plan.spec_of(index);
         let seats = plan.seating(index).map(|entrant| plan.entrants()[entrant].seat).collect();
-        let world = plan.setup.world.as_ref().map(|world| world.for_spec(&spec));
+        let world = plan.setup.world.as_ref().map(|world| World::new(world.mix, &spec));
         let setup = Setup { seats, world, seed: spec.seed.get(), ..plan.setup };
         let mut session = plan.game.open(setup, &spec, worker)?;
         session.play_opening(plan.opening_plies(), worker)?;
@@ -67,7 +68,7 @@ impl<'p> Bout<'p> {
     /// The result, once nobody is to move or a seat has forfeited.
     pub fn finish(mut self, forfeit: Option<Forfeit>) -> ComparedGame {
         let (agents, mut outcome) = (self.plan.names(self.index), self.session.outcome());
-        let account = self.session.account();
+        let (account, moves) = (self.session.account(), self.session.index());
         // A forfeit is no doing of the moves, so such a game never passes for a repeat.
         let is_unique = account.drew_randomness || forfeit.is_some();
         let digest = account.moves_hash ^ if is_unique { self.spec.seed.get() as u64 } else { 0 };
@@ -80,10 +81,10 @@ impl<'p> Bout<'p> {
         ComparedGame {
             index: self.index,
             spec: self.spec,
-            values: (0..agents.len()).map(|seat| value(self.plan, &outcome, seat)).collect(),
+            values: (0..agents.len()).map(|seat| value(self.plan, &outcome, moves, seat)).collect(),
             agents,
             outcome,
-            moves: self.session.index(),
+            moves,
             digest: format!("{digest:016x}"),
             overrides: account.overrides,
             lapses: account.lapses,
@@ -97,11 +98,11 @@ fn has_outside_bot(plan: &Plan, index: usize) -> bool {
 
 /// What the game was worth to `seat`. With several seats that is the share of the others that it
 /// beat, a tie counting half.
-fn value(plan: &Plan, outcome: &Outcome, seat: usize) -> Number {
+fn value(plan: &Plan, outcome: &Outcome, moves: usize, seat: usize) -> Number {
     let seats = plan.setup.seats.len();
     if seats == 1 {
         let Metric { of, .. } = plan.metric();
-        return of(outcome);
+        return of(Finish { outcome, moves, max_steps: plan.setup.max_steps });
     }
     let place = |seat: usize| {
         outcome.placings.get(seat).copied().unwrap_or(usize::from(outcome.winner != Some(seat)))
@@ -156,7 +157,8 @@ pub(super) fn misfit(
             "its outcome cannot be this game's",
         ),
         (
-            (0..seats).any(|seat| game.values.get(seat) != Some(&value(plan, outcome, seat))),
+            (0..seats)
+                .any(|seat| game.values.get(seat) != Some(&value(plan, outcome, game.moves, seat))),
             "its values do not follow from its outcome",
         ),
     ];

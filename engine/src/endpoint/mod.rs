@@ -32,7 +32,7 @@ use self::shown::{Address, Slot};
 use crate::audit::Audit;
 use crate::catalogue::catalogue;
 use crate::compare::Comparison;
-use crate::game::Inquiry;
+use crate::game::{Inquiry, Question};
 use crate::protocol::reply::{Cancelled, Described, Pong, Welcome};
 use crate::protocol::request::Hello;
 use crate::protocol::{
@@ -162,6 +162,10 @@ impl Endpoint {
             Request::Analyse(analyse) => {
                 let inquiry = Inquiry { effort: analyse.effort, moves: analyse.moves };
                 self.in_slot(id, analyse.slot, Action::Analyse { inquiry, best: None })?
+            }
+            Request::Supply(supply) => {
+                let question = Question::Supply { depth: supply.depth.count() };
+                self.in_slot(id, supply.slot, Action::Ask(question))?
             }
             Request::Undo(undo) => self.in_slot(id, undo.slot, Action::Undo(undo.count.count()))?,
             Request::GetFrame(frame) => {

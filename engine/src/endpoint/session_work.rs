@@ -8,8 +8,8 @@ use super::memory::Room;
 use super::play::Play;
 use super::shown::{Address, Remarks, Shown, Slot};
 use super::{Answer, Endpoint, Response};
-use crate::game::Inquiry;
-use crate::protocol::reply::{Analysed, Exported, Selection, Stopped};
+use crate::game::{Finding, Inquiry, Question};
+use crate::protocol::reply::{Analysed, Exported, Selection, Stopped, Supplied};
 use crate::protocol::{
     Analysis, Effort, Error, FileFormat, Limit, Limits, Point, SessionSpec, View,
 };
@@ -22,6 +22,7 @@ pub(super) enum Action {
     Play(Play),
     Select(Point),
     Analyse { inquiry: Inquiry, best: Option<Box<Analysis>> },
+    Ask(Question),
     Export(Registry, FileFormat),
     Undo(usize),
     Frame(Option<usize>),
@@ -80,6 +81,11 @@ impl Work for SessionWork {
                 held.session.analyse(self.told, *inquiry, worker, report)?;
                 analysed(self.address, held, best.take(), None)
             }
+            (Action::Ask(question), Some(held)) => match held.session.answer(*question, worker)? {
+                Finding::Supply { declaration, pieces } => {
+                    Response::new(id, &Supplied { slot, declaration, pieces })
+                }
+            },
             (&mut Action::Export(registry, format), Some(Slot { session, spec, .. })) => {
                 worker.spend(8 * session.index() as u64)?;
                 let players = session.info().seats.into_iter().map(|seat| seat.agent);

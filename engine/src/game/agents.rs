@@ -5,6 +5,7 @@ use crate::level::Level;
 use crate::protocol::{Scalars, Text};
 use crate::rng::Rng;
 use crate::worker::{Interrupted, Worker};
+use crate::world::Future;
 
 pub trait Agents: Rules {
     type Thought: Thought;
@@ -20,6 +21,17 @@ pub trait Agents: Rules {
         rng: &mut Rng,
         worker: &mut Worker,
     ) -> Result<(Self::Move, Self::Thought), Interrupted>;
+
+    /// The same with the future in sight. A game that lists `clairvoyant` must provide it.
+    fn foresee(
+        &self,
+        _future: Future<Self>,
+        _level: Level,
+        _rng: &mut Rng,
+        _worker: &mut Worker,
+    ) -> Result<(Self::Move, Self::Thought), Interrupted> {
+        unreachable!("the game lists a clairvoyant agent that it does not have")
+    }
 }
 
 /// What a search learned. It is logged as small data, and put into words only for a frame.

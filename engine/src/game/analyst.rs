@@ -1,7 +1,8 @@
-//! A game's answer to `analyse`.
+//! A game's answers to `analyse`, and to requests of its own.
 
 use super::Rules;
-use crate::protocol::{Effort, Heat, Scalars, Text};
+use crate::protocol::{Effort, Error, Heat, PieceOdds, Scalars, Text};
+use crate::session::Failure;
 use crate::worker::{Interrupted, Worker};
 
 /// What an analysis is to find.
@@ -52,6 +53,19 @@ pub struct Appraisal<M> {
     pub metrics: Scalars,
 }
 
+/// A request that only some games know.
+#[derive(Clone, Copy, Debug)]
+pub enum Question {
+    /// The odds of each of the next `depth` pieces.
+    Supply { depth: usize },
+}
+
+/// The answer to the [`Question`] of the same name.
+#[derive(Clone, Debug)]
+pub enum Finding {
+    Supply { declaration: String, pieces: Vec<PieceOdds> },
+}
+
 pub trait Analyst: Rules {
     /// Analyses a position in which a seat is to move. Each better result goes to `report`, so the
     /// last one stands when the work is interrupted.
@@ -62,4 +76,13 @@ pub trait Analyst: Rules {
         worker: &mut Worker,
         report: &mut dyn FnMut(Appraisal<Self::Move>),
     ) -> Result<(), Interrupted>;
+
+    fn answer(
+        &self,
+        _view: &Self::View,
+        _question: Question,
+        _worker: &mut Worker,
+    ) -> Result<Finding, Failure> {
+        Err(Error::session("wrong_game", "the open game has no answer to this request").into())
+    }
 }

@@ -11,6 +11,11 @@ pub trait Checks: Rules {
     /// What the checks found for one move. It is logged, so keep it small and free of prose.
     type Evidence: Clone + Send;
 
+    /// Whether the check of this name applies under the game's settings.
+    fn runs(&self, _check: &str) -> bool {
+        true
+    }
+
     fn survey(
         &self,
         view: &Self::View,

@@ -66,7 +66,15 @@ pub struct Metric {
     /// Whether it takes only a few values, from 0 to 1.
     pub is_share: bool,
     /// Its value in a game of one seat.
-    pub of: fn(&Outcome) -> Number,
+    pub of: fn(Finish) -> Number,
+}
+
+/// How a compared game ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Finish<'a> {
+    pub outcome: &'a Outcome,
+    pub moves: usize,
+    pub max_steps: usize,
 }
 
 impl Metric {
@@ -74,10 +82,14 @@ impl Metric {
         name: "win rate",
         higher_is_better: true,
         is_share: true,
-        of: |outcome| u32::from(outcome.winner.is_some()).into(),
+        of: |finish| u32::from(finish.outcome.winner.is_some()).into(),
     };
-    pub const SCORE: Self =
-        Self { name: "score", is_share: false, of: |outcome| outcome.scores[0], ..Self::WIN_RATE };
+    pub const SCORE: Self = Self {
+        name: "score",
+        is_share: false,
+        of: |finish| finish.outcome.scores.first().copied().unwrap_or_default(),
+        ..Self::WIN_RATE
+    };
     pub(crate) const POINTS: Self = Self { name: "points", ..Self::WIN_RATE };
 }
 

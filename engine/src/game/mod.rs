@@ -1,7 +1,7 @@
 //! What a game implements: one trait for each file in its folder, and a [`GameDef`].
 //!
-//! Only [`Rules`], [`Chance`] and the reading of a position ever get the true state. All else takes
-//! a view, which holds no more than one viewer may know.
+//! Only [`Rules`], [`Chance`], the reading of a position and a clairvoyant agent ever get the true
+//! state. All else takes a view, which holds no more than one viewer may know.
 
 mod agents;
 mod analyst;
@@ -13,9 +13,9 @@ mod records;
 mod rules;
 
 pub use agents::{Agents, Thought};
-pub use analyst::{Analyst, Appraisal, Inquiry, RatedMove, Rating};
+pub use analyst::{Analyst, Appraisal, Finding, Inquiry, Question, RatedMove, Rating};
 pub use checks::Checks;
-pub use def::{AnyGame, GameDef, Metric, OracleDef, Trials};
+pub use def::{AnyGame, Finish, GameDef, Metric, OracleDef, Trials};
 pub use notation::Notation;
 pub use picture::{Change, Event, Picture, Progress};
 pub use records::{Record, RecordFormat};

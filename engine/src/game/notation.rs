@@ -17,6 +17,11 @@ pub trait Notation: Rules {
     /// Why a move that parsed cannot be played.
     fn why_illegal(&self, view: &Self::View, illegal: &Self::Move) -> String;
 
+    /// The `reason` of the error for that move.
+    fn illegal_reason(&self, _view: &Self::View, _illegal: &Self::Move) -> &'static str {
+        "illegal_move"
+    }
+
     fn position(&self, view: &Self::View) -> String;
 
     /// The state that a position text describes.

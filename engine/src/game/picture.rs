@@ -36,6 +36,11 @@ pub trait Picture: Rules {
     /// of the mover's pieces over free cells gets an arrow, and can be found with `select`.
     fn cells(&self, view: &Self::View, named: &Self::Move) -> Vec<Point>;
 
+    /// Which of a move's [`Self::cells`] are marked as chosen or rejected on an override.
+    fn destination<'c>(&self, cells: &'c [Point]) -> &'c [Point] {
+        &cells[cells.len().saturating_sub(1)..]
+    }
+
     /// For `select`, where several pieces can make one listed move: the form of it that starts at
     /// `piece`, if there is one. [`Rules::as_listed`] leads back.
     fn made_by(&self, _view: &Self::View, listed: Self::Move, _piece: Point) -> Self::Move {

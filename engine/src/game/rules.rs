@@ -104,6 +104,13 @@ pub trait Chance<G: Rules>: Clone + Send {
     ) -> Result<Self, Interrupted>;
 
     fn apply(&self, game: &G, state: &mut G::State);
+
+    /// Short text for the event that is next in `state`. Stored games hold it, so [`Self::read`]
+    /// must go on reading all that any release wrote.
+    fn write(&self, game: &G, state: &G::State) -> String;
+
+    /// The outcome that `text` names, unless it is none or could not happen next in `state`.
+    fn read(game: &G, state: &G::State, text: &str) -> Option<Self>;
 }
 
 /// The chance of a game in which the world is never next.
@@ -123,5 +130,13 @@ impl<G: Rules> Chance<G> for NoChance {
 
     fn apply(&self, _: &G, _: &mut G::State) {
         match *self {}
+    }
+
+    fn write(&self, _: &G, _: &G::State) -> String {
+        match *self {}
+    }
+
+    fn read(_: &G, _: &G::State, _: &str) -> Option<Self> {
+        None
     }
 }

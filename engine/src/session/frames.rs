@@ -29,14 +29,15 @@ impl<G: Game> Seated<G> {
         };
         let sparkline = matches!(game.progress_style(), Progress::Sparkline { .. });
         let stats = game.stats(&game.view(&self.log.head().state, None));
+        let checks = catalogue::checks(setup.def).map(|check| check.name);
         SessionInfo {
             game: setup.def.name.into(),
             title: setup.def.title.into(),
             seed: setup.seed,
             seats: setup.seats.iter().enumerate().map(seat_info).collect(),
-            world: self.log.world().map(World::name),
+            world: self.log.world().map(|world| world.mix.name()),
             panel: PanelSlots {
-                checks: catalogue::checks(setup.def).map(|check| check.name).collect(),
+                checks: checks.filter(|check| game.runs(check)).collect(),
                 note_rows: 1,
                 stats_keys: stats.iter().map(|(name, _)| name.clone()).collect(),
                 standing_rows: if sparkline { 0 } else { setup.seats.len() },
@@ -182,12 +183,12 @@ impl<G: Game> Seated<G> {
 
         // A cell keeps its first overlay, so the most telling ones go first.
         let board = &mut frame.board;
-        if let Some(&target) = frame.move_cells.last().filter(|_| is_override) {
-            board.mark(target, Overlay::Chosen);
+        if is_override {
+            let chosen = game.destination(&frame.move_cells);
+            chosen.iter().for_each(|&cell| board.mark(cell, Overlay::Chosen));
         }
-        if let Some(&target) = frame.proposal_cells.last() {
-            board.mark(target, Overlay::Rejected);
-        }
+        let refused = game.destination(&frame.proposal_cells);
+        refused.iter().for_each(|&cell| board.mark(cell, Overlay::Rejected));
         frame.move_cells.iter().for_each(|&cell| board.mark(cell, Overlay::LastMove));
         game.mark_changes(change, board);
 
@@ -206,11 +207,11 @@ impl<G: Game> Seated<G> {
 
     fn assumption(&self) -> Text {
         let bets = self.setup.seats.iter().any(|seat| seat.regime() == Some(Regime::Expected));
-        let hostile = self.log.world().filter(|world| bets && !world.is_random());
+        let hostile = self.log.world().filter(|world| bets && !world.mix.is_random());
         let warn = |world: &World| {
             format!(
                 "An agent plays the odds, but the world {} does not keep to them.",
-                world.name()
+                world.mix.name()
             )
         };
         hostile.map(warn).unwrap_or_default().into()

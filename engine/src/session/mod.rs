@@ -8,7 +8,7 @@ mod seated;
 
 pub(crate) use seated::start;
 
-use crate::game::Inquiry;
+use crate::game::{Finding, Inquiry, Question};
 use crate::protocol::{
     Analysis, Counters, Error, Frame, Limits, Outcome, PieceSelection, Point, SessionInfo,
     SessionSpec, Text, Turn, Verdict,
@@ -114,6 +114,9 @@ pub trait Session: Send {
         worker: &mut Worker,
         report: &mut dyn FnMut(Analysis),
     ) -> Result<(), Interrupted>;
+
+    /// Answers a request that only some games know, from what the viewer may know now.
+    fn answer(&self, question: Question, worker: &mut Worker) -> Result<Finding, Failure>;
 
     /// The number of ways to play exactly `depth` more moves.
     fn perft(&self, depth: usize, worker: &mut Worker) -> Result<u64, Failure>;

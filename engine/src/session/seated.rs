@@ -2,7 +2,7 @@
 
 use super::panel::Chronicle;
 use super::{Account, Failure, Played, Session, Waiting, analysis, review};
-use crate::game::{Game, Inquiry, Next};
+use crate::game::{Finding, Game, Inquiry, Next, Question};
 use crate::level::Level;
 use crate::log::{Cursor, Decision, Match, Source};
 use crate::protocol::{
@@ -106,7 +106,8 @@ impl<G: Game> Seated<G> {
         let (reason, problem) = match game.parse_move(&view, text.trim()) {
             Ok(named) if !must_be_legal || game.is_legal(&view, &named) => return Ok(named),
             Ok(named) => {
-                ("illegal_move", format!("is illegal: {}", game.why_illegal(&view, &named)))
+                let why = game.why_illegal(&view, &named);
+                (game.illegal_reason(&view, &named), format!("is illegal: {why}"))
             }
             Err(problem) => ("unreadable_move", format!("is not a move: {problem}")),
         };
@@ -180,7 +181,9 @@ impl<G: Game> Session for Seated<G> {
             worker.spend(1)?;
             let rng = &mut Rng::keyed(self.setup.seed + seat as i64, head.index());
             let game = self.log.game();
-            let decision = agent.decide(game, &game.view(&head.state, Some(seat)), rng, worker)?;
+            let view = game.view(&head.state, Some(seat));
+            let decision = agent.decide(game, &view, || self.log.future(), rng, worker)?;
+            drop(view);
             self.has_drawn |= rng.has_chosen();
             self.log.play(decision, worker)?;
         }
@@ -242,6 +245,12 @@ impl<G: Game> Session for Seated<G> {
         game.analyse(&view, inquiry, worker, &mut |appraisal| {
             report(analysis::ranked(game, &view, appraisal));
         })
+    }
+
+    fn answer(&self, question: Question, worker: &mut Worker) -> Result<Finding, Failure> {
+        let head = self.log.head();
+        let view = self.game().view(&head.state, self.viewer(head));
+        self.game().answer(&view, question, worker)
     }
 
     fn perft(&self, depth: usize, worker: &mut Worker) -> Result<u64, Failure> {

@@ -13,7 +13,7 @@ pub use size::{Size, SizeCase, Sizes};
 
 use crate::game::{AnyGame, GameDef};
 use crate::protocol::{Error, Limits, SessionSpec, choices, quoted};
-use crate::world::World;
+use crate::world::{Mix, World};
 
 /// The games that can be played.
 pub type Registry = &'static [&'static GameDef];
@@ -48,11 +48,13 @@ pub fn resolve(
     limits: &Limits,
 ) -> Result<(Arc<dyn AnyGame>, Setup), Error> {
     let def = find(registry, &spec.game)?;
-    let game = (def.configure)(&Settings::resolve(def, spec, limits)?)?;
+    let mix = Mix::resolve(def, spec)?;
+    let world = mix.unwrap_or(Mix::RANDOM);
+    let game = (def.configure)(&Settings { world, ..Settings::resolve(def, spec, limits)? })?;
     let setup = Setup {
         def,
-        seats: seats::resolve(def, game.player_names(), spec)?,
-        world: World::resolve(def, spec)?,
+        seats: seats::resolve(def, game.player_names(), world, spec)?,
+        world: mix.map(|mix| World::new(mix, spec)),
         seed: spec.seed.get(),
         max_steps: match spec.max_steps.map(|steps| steps.count()) {
             None | Some(0) => DEFAULT_MAX_STEPS,

@@ -3,8 +3,10 @@
 use super::Size;
 use crate::game::GameDef;
 use crate::protocol::{
-    Error, Limits, Named, RuleInfo, RuleKind, Scalar, SessionSpec, Span, Text, choices, quoted,
+    Error, Limits, Named, RuleCondition, RuleInfo, RuleKind, Scalar, SessionSpec, Span, Text,
+    choices, quoted,
 };
+use crate::world::Mix;
 
 /// One of a game's rule options.
 #[derive(Debug)]
@@ -13,6 +15,8 @@ pub struct RuleDef {
     pub label: &'static str,
     pub help: &'static str,
     pub values: RuleValues,
+    /// The rule has an effect only while each of these other rules has the value beside it.
+    pub requires: &'static [(&'static str, &'static str)],
 }
 
 /// What a rule option takes, and its default.
@@ -24,6 +28,8 @@ pub enum RuleValues {
         default: i64,
         zero_is_off: bool,
     },
+    /// A whole number whose default depends on other settings; see [`Settings::given_int`].
+    DerivedInt(Span),
     Switch {
         default: bool,
     },
@@ -36,6 +42,10 @@ pub enum RuleValues {
         default: &'static str,
         takes: &'static str,
     },
+    /// Text that `configure` gets just as it was written. It is empty by default.
+    Verbatim {
+        takes: &'static str,
+    },
 }
 
 impl RuleValues {
@@ -46,6 +56,7 @@ impl RuleValues {
             Self::Choice(variants) => Scalar::Text(variants[0].name.clone()),
             Self::OneOf(ints) => Scalar::Int(ints[0]),
             Self::Text { default, .. } => default.into(),
+            Self::DerivedInt(_) | Self::Verbatim { .. } => "".into(),
         }
     }
 
@@ -54,6 +65,7 @@ impl RuleValues {
         let text = match (self, value) {
             (Self::Int { zero_is_off: true, .. }, None) => "0".to_owned(),
             (_, None) => return Some(self.default()),
+            (Self::Verbatim { .. }, Some(value)) => value.to_string(),
             (_, Some(value)) => value.to_string().trim().to_ascii_lowercase(),
         };
         match *self {
@@ -64,7 +76,10 @@ impl RuleValues {
             Self::OneOf(ints) => {
                 text.parse().ok().filter(|int| ints.contains(int)).map(Scalar::Int)
             }
-            Self::Text { .. } => Some(text.into()),
+            Self::DerivedInt(span) => {
+                text.parse().ok().filter(|&int: &i64| span.contains(int)).map(Scalar::Int)
+            }
+            Self::Text { .. } | Self::Verbatim { .. } => Some(text.into()),
             Self::Switch { .. } => match &*text {
                 "true" | "on" => Some(true.into()),
                 "false" | "off" => Some(false.into()),
@@ -85,9 +100,9 @@ impl RuleValues {
     fn description(&self) -> String {
         match *self {
             Self::Int { span, zero_is_off: true, .. } => format!("{span}, or 0 for off"),
-            Self::Int { span, .. } => span.to_string(),
+            Self::Int { span, .. } | Self::DerivedInt(span) => span.to_string(),
             Self::OneOf(ints) => choices(ints),
-            Self::Text { takes, .. } => takes.to_owned(),
+            Self::Text { takes, .. } | Self::Verbatim { takes } => takes.to_owned(),
             Self::Switch { .. } => "true or false".to_owned(),
             Self::Choice(variants) => choices(variants.iter().map(|variant| &variant.name)),
         }
@@ -99,9 +114,14 @@ impl RuleDef {
         let (kind, span, zero_is_off) = match self.values {
             RuleValues::Int { span, zero_is_off, .. } => (RuleKind::Int, Some(span), zero_is_off),
             RuleValues::OneOf(_) => (RuleKind::Int, None, false),
-            RuleValues::Text { .. } => (RuleKind::Text, None, false),
+            RuleValues::DerivedInt(span) => (RuleKind::Int, Some(span), false),
+            RuleValues::Text { .. } | RuleValues::Verbatim { .. } => (RuleKind::Text, None, false),
             RuleValues::Switch { .. } => (RuleKind::Switch, None, false),
             RuleValues::Choice(_) => (RuleKind::Choice, None, false),
+        };
+        let condition = |&(option, value): &(&'static str, &'static str)| RuleCondition {
+            option: option.into(),
+            value: value.into(),
         };
         RuleInfo {
             name: self.name.into(),
@@ -119,7 +139,7 @@ impl RuleDef {
             values: self.values.description().into(),
             default: self.values.default().to_string().into(),
             help: self.help.into(),
-            requires: Vec::new(),
+            requires: self.requires.iter().map(condition).collect(),
             zero_is_off,
         }
     }
@@ -129,13 +149,17 @@ impl RuleDef {
 #[derive(Debug)]
 pub struct Settings {
     pub size: Size,
-    values: Vec<(&'static str, Scalar)>,
+    /// Public knowledge, so a gate may rely on what this world cannot do.
+    pub world: Mix,
+    pub(super) values: Vec<(&'static str, Scalar)>,
+    /// The rules that the spec set.
+    pub(super) given: Vec<&'static str>,
 }
 
 impl Settings {
     pub(crate) fn defaults(def: &GameDef) -> Self {
         let values = def.rules.iter().map(|rule| (rule.name, rule.values.default())).collect();
-        Self { size: def.sizes.default, values }
+        Self { size: def.sizes.default, world: Mix::RANDOM, values, given: Vec::new() }
     }
 
     pub fn resolve(def: &GameDef, spec: &SessionSpec, limits: &Limits) -> Result<Self, Error> {
@@ -194,6 +218,9 @@ impl Settings {
             let message = format!("{name} takes {}, not {given}", allowed.description());
             Error::spec(field, "bad_rule", message)
         })?;
+        if value.is_some() {
+            self.given.push(def.rules[place].name);
+        }
         Ok(())
     }
 
@@ -207,6 +234,15 @@ impl Settings {
     pub fn int(&self, name: &str) -> i64 {
         let Scalar::Int(value) = self.get(name) else { panic!("{name} is not an int") };
         *value
+    }
+
+    /// Whether the spec set this rule, as opposed to leaving it to its default.
+    pub fn is_given(&self, name: &str) -> bool {
+        self.given.contains(&name)
+    }
+
+    pub fn given_int(&self, name: &str) -> Option<i64> {
+        self.is_given(name).then(|| self.int(name))
     }
 
     pub fn switch(&self, name: &str) -> bool {

@@ -1,8 +1,9 @@
 //! Who sits where.
 
-use crate::agent::Agent;
+use crate::agent::{Agent, Policy};
 use crate::game::GameDef;
 use crate::protocol::{Error, Regime, SessionSpec, Text, choices, quoted};
+use crate::world::Mix;
 
 /// The name that seats a person.
 pub const PERSON: &str = "you";
@@ -52,6 +53,7 @@ pub fn default_line_up(seats: usize) -> impl Iterator<Item = &'static str> {
 pub(super) fn resolve(
     def: &GameDef,
     players: &[&str],
+    world: Mix,
     spec: &SessionSpec,
 ) -> Result<Vec<Seat>, Error> {
     if let Some(count) = spec.players.filter(|count| count.count() != players.len()) {
@@ -66,7 +68,13 @@ pub(super) fn resolve(
         }
         let refuse =
             |problem| Error::spec(format_args!("agents[{place}]"), "unknown_agent", problem);
-        Agent::parse(def, name).map(Seat::Agent).map_err(refuse)
+        let agent = Agent::parse(def, name).map_err(refuse)?;
+        if agent.def.policy == Policy::Clairvoyant && world.reacts() {
+            let world = world.name();
+            let message = format!("the world {world} answers each move, so it cannot be foreseen");
+            return Err(Error::spec(format_args!("agents[{place}]"), "unforeseeable", message));
+        }
+        Ok(Seat::Agent(agent))
     };
     let alone = matches!(spec.agents.as_slice(), [name] if is_person(name));
     let mut seats: Vec<Seat> = match spec.agents.as_slice() {

@@ -38,12 +38,14 @@ pub static DEF: GameDef = GameDef {
             name: REPETITION,
             label: "Draw by repetition",
             help: "Draws the game when a position comes up a third time within 1000 plies.",
+            requires: &[],
             values: RuleValues::Switch { default: true },
         },
         RuleDef {
             name: QUIET_PLIES,
             label: "Quiet plies",
             help: "Draws the game after this many plies with no capture and no move by a man.",
+            requires: &[],
             values: RuleValues::Int {
                 span: Span::new(1, LONGEST_LULL as i64),
                 default: 80,

@@ -36,6 +36,7 @@ pub static DEF: GameDef = GameDef {
             help: "Each races ten pieces to the opposite arm, and is home when it holds one of \
                    them and its other holes are full or walled off by opponents. A player who \
                    cannot move is skipped.",
+            requires: &[],
             values: RuleValues::OneOf(&[2, 3, 4, 6]),
         },
         RuleDef {
@@ -43,12 +44,14 @@ pub static DEF: GameDef = GameDef {
             label: "Play on for placings",
             help: "Play goes on until one player is left. When off, the first player home ends \
                    the game, and distance ranks the rest.",
+            requires: &[],
             values: RuleValues::Switch { default: true },
         },
         RuleDef {
             name: "clear_finished",
             label: "Clear finished players",
             help: "A player's pieces are lifted from the board once that player is home.",
+            requires: &[],
             values: RuleValues::Switch { default: false },
         },
         RuleDef {
@@ -56,6 +59,7 @@ pub static DEF: GameDef = GameDef {
             label: "Stall limit",
             help: "The game ends after this many plies in which no player gets nearer home than \
                    ever before. Distance then ranks those who are not home.",
+            requires: &[],
             values: RuleValues::Int {
                 span: Span::new(10, 10_000),
                 default: 120,

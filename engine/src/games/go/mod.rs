@@ -63,18 +63,21 @@ pub static DEF: GameDef = GameDef {
             name: "komi",
             label: "Komi",
             help: "The points added to White's area. A handicap does not change it.",
+            requires: &[],
             values: RuleValues::Text { default: "7.5", takes: KOMI_VALUES },
         },
         RuleDef {
             name: "ko",
             label: "Ko",
             help: "Which repetitions are barred.",
+            requires: &[],
             values: RuleValues::Choice(KO_RULES),
         },
         RuleDef {
             name: "suicide",
             label: "Suicide",
             help: "Lets a move take the last liberty of its own group of two stones or more.",
+            requires: &[],
             values: RuleValues::Switch { default: false },
         },
         RuleDef {
@@ -82,6 +85,7 @@ pub static DEF: GameDef = GameDef {
             label: "Handicap",
             help: "Black stones on the star points, after which White starts. It needs 7 lines, \
                    and above 4 stones an odd number from 9.",
+            requires: &[],
             values: RuleValues::Int { span: Span::new(2, 9), default: 0, zero_is_off: true },
         },
     ],

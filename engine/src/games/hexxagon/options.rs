@@ -15,6 +15,7 @@ pub(super) const RULES: &[RuleDef] = &[
         name: "board",
         label: "Board",
         help: "Where the holes are. Pieces may jump over a hole, but never land in one.",
+        requires: &[],
         values: RuleValues::Choice(&[
             Named::new("classic", "Three holes around the centre."),
             Named::new("plain", "No holes."),
@@ -25,6 +26,7 @@ pub(super) const RULES: &[RuleDef] = &[
         name: "start",
         label: "Start",
         help: "Where the pieces begin.",
+        requires: &[],
         values: RuleValues::Choice(&[
             Named::new("corners", "Each side has every other corner."),
             Named::new("ring", "The sides share the whole rim, alternating along each edge."),
@@ -34,12 +36,14 @@ pub(super) const RULES: &[RuleDef] = &[
         name: "holes",
         label: "More holes",
         help: "Holes besides the board's own. With the plain board they are the only ones.",
+        requires: &[],
         values: RuleValues::Text { default: "", takes: "a list of cells, such as c3,e5" },
     },
     RuleDef {
         name: "layout",
         label: "Layout",
         help: "How the board is drawn. Cells keep their names.",
+        requires: &[],
         values: RuleValues::Choice(&[
             Named::new("flat", "Cells have an edge on top, and letters name columns."),
             Named::new("pointy", "Cells have a corner on top, and letters name rows."),
@@ -49,6 +53,7 @@ pub(super) const RULES: &[RuleDef] = &[
         name: "stall_plies",
         label: "Stall limit",
         help: "The game ends, and the pieces are counted, after this many plies without a clone.",
+        requires: &[],
         values: RuleValues::Int { span: Span::new(1, 1000), default: 100, zero_is_off: false },
     },
 ];

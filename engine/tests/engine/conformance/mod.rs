@@ -2,6 +2,7 @@
 //! by joining the registry.
 
 mod frames;
+mod secrets;
 
 use std::cell::Cell;
 
@@ -123,9 +124,13 @@ fn frames_keep_every_rule() {
 #[test]
 fn every_default_line_up_finishes_its_game() {
     for game in games() {
-        let mut client = Client::lean();
-        let (session, turns) =
-            play_through(&mut client, &json!({ "game": game["name"], "max_steps": 2000 }));
+        let (mut client, spec) = (Client::lean(), json!({ "game": game["name"] }));
+        let session = client.open(spec.clone())["session"].take();
+        // A lone agent plays for thousands of moves, so it gets less time for each.
+        let is_alone = list(&game["players"]).len() == 1;
+        let agents = if is_alone { json!(["grounded:2"]) } else { json!([]) };
+        let spec = with(&spec, json!({ "agents": agents, "max_steps": 50_000 }));
+        let turns = play_through(&mut client, &spec).1;
         let seated = |field| {
             list(&session["seats"]).iter().map(|seat| seat[field].clone()).collect::<Value>()
         };
@@ -229,7 +234,10 @@ fn frame_and_undo_give_back_what_was_sent() {
                 "{spec}"
             );
         }
-        let (last, middle) = (frames.len() - 1, frames.len() / 2 - 1);
+        let (last, middle) = (frames.len() - 1, (frames.len() / 2).max(1) - 1);
+        if last == 0 {
+            continue;
+        }
         let undone = client.ask(json!({ "type": "undo", "count": last - middle }));
         assert_eq!(undone["frames"], json!([frames[middle]]), "{spec}");
         let again = client.ask(json!({ "type": "step", "count": MOVES }));

@@ -19,7 +19,7 @@ use grounded_decision_protocol::{
 };
 
 const fn rule(name: &'static str, values: RuleValues) -> RuleDef {
-    RuleDef { name, label: name, help: name, values }
+    RuleDef { name, label: name, help: name, requires: &[], values }
 }
 
 const STARTS: &[Named] = &[Named::new("line", "All level."), Named::new("ahead", "One cell in.")];
@@ -211,6 +211,14 @@ impl Chance<Dash> for Card {
 
     fn apply(&self, game: &Dash, race: &mut Race) {
         race.cards[game.undealt(race).unwrap()] = self.0;
+    }
+
+    fn write(&self, _: &Dash, _: &Race) -> String {
+        self.0.to_string()
+    }
+
+    fn read(_: &Dash, _: &Race, text: &str) -> Option<Self> {
+        text.parse().ok().filter(|card| [2, 3].contains(card)).map(Self)
     }
 }
 

@@ -40,7 +40,9 @@ impl Pair {
 
     fn choice_of(&self, agent: &str, rng: &mut Rng) -> Move {
         let agent = Agent::parse(&DEF, agent).unwrap();
-        let decision = agent.decide(&self.game, &self.state, rng, &mut Worker::patient()).unwrap();
+        let decision = agent
+            .decide(&self.game, &self.state, || unreachable!(), rng, &mut Worker::patient())
+            .unwrap();
         self.find(&self.game.notation(&decision.played))
     }
 

@@ -14,7 +14,7 @@ fail() {
   exit 1
 }
 
-exec {banner}< <(exec "$binary" serve --listen 127.0.0.1:0 --log warn)
+exec {banner}< <(exec "$binary" serve --listen 127.0.0.1:0 --store memory --log warn)
 server=$!
 trap 'kill "$server"; wait "$server"' EXIT
 read -r -t 30 -u "$banner" line || fail "the server did not start"

@@ -2,10 +2,13 @@
 
 mod agents;
 mod compare;
+mod crowds;
 mod fairness;
 mod floor;
 mod idle;
 mod playouts;
+mod replays;
+mod solo;
 mod submit;
 
 use clap::Parser;
@@ -26,6 +29,12 @@ enum Benchmark {
     Compare,
     /// The time of an agent's move at each level
     Agents,
+    /// The cost of a move in the games for one player, and of a real-time tick
+    Solo,
+    /// The delta view beside the full one, and a replay of a million moves
+    Replays,
+    /// Very many rooms, spectators and stored games
+    Crowds,
     /// Random moves a second, through the rules alone and through sessions
     Playouts { seed: i64, game: String, size: Option<String> },
     /// Serve as the floor
@@ -40,6 +49,9 @@ fn main() {
         Benchmark::Fairness => fairness::run(),
         Benchmark::Compare => compare::run(),
         Benchmark::Agents => agents::run(),
+        Benchmark::Solo => solo::run(),
+        Benchmark::Replays => replays::run(),
+        Benchmark::Crowds => crowds::run(),
         Benchmark::Playouts { seed, game, size } => playouts::run(game, size, seed),
         Benchmark::Floor { reply_bytes } => floor::serve(reply_bytes),
     }

@@ -4,6 +4,7 @@ mod bots;
 mod columns;
 mod commands;
 mod files;
+mod link;
 mod progress;
 mod saved;
 mod signals;
@@ -16,9 +17,12 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use grounded_decision_engine as engine;
 use grounded_decision_protocol as protocol;
+use grounded_decision_schema as schema;
 use grounded_decision_server as server;
 
-use crate::commands::{analyse, audit, compare, decisions, perft, play, records, serve};
+use crate::commands::{
+    analyse, audit, bot, compare, decisions, perft, play, records, replays, serve, store,
+};
 use crate::engine::session::Failure;
 use crate::protocol::{Error, ErrorCode};
 
@@ -32,6 +36,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Command {
     /// Serve the protocol over WebSocket, or on standard input and output
     Serve(serve::Args),
+    /// Copy the store of rooms, even while it is being served
+    Backup(store::BackupArgs),
+    /// Keep public rooms open on a server, for a built-in agent or your own bot
+    Bot(bot::Args),
     /// Play or watch a game in the terminal
     Play(play::Args),
     /// Rate a position and each of its moves
@@ -41,9 +49,15 @@ enum Command {
     Compare(compare::Args),
     /// Find a player's blunders, and count its gate's saves
     Audit(audit::Args),
+    /// Play a game between agents, and write it as a .gdr replay
+    Record(replays::RecordArgs),
+    /// Show a .gdr replay in the terminal
+    Replay(replays::ReplayArgs),
+    /// Describe a .gdr replay, and check it
+    ReplayInfo(replays::InfoArgs),
     /// List the games of a PDN or SGF file, or print their specs
     Import(records::ImportArgs),
-    /// Write saved games as PDN or SGF
+    /// Write saved games as PDN, SGF or a .gdr replay
     Export(records::ExportArgs),
     /// Find the score from which a model can be trusted, from a CSV file or a JSON request
     Learn(decisions::LearnArgs),
@@ -54,7 +68,11 @@ enum Command {
     /// Count the move sequences of a given length
     Perft(perft::Args),
     /// Print the protocol's JSON Schema
-    Schema,
+    Schema {
+        /// Print the design tokens instead
+        #[arg(long)]
+        tokens: bool,
+    },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -79,18 +97,24 @@ fn main() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Serve(args) => serve::run(args),
+        Command::Backup(args) => store::backup(args),
         Command::Play(args) => play::run(args),
         Command::Analyse(args) => analyse::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Audit(args) => audit::run(args),
+        Command::Bot(args) => bot::run(args),
+        Command::Record(args) => replays::record(args),
+        Command::Replay(args) => replays::replay(args),
+        Command::ReplayInfo(args) => replays::info(args),
         Command::Import(args) => records::import(args),
         Command::Export(args) => records::export(args),
         Command::Learn(args) => decisions::learn(args),
         Command::Runtime(input) => decisions::runtime(input),
         Command::Monitor(args) => decisions::monitor(args),
         Command::Perft(args) => perft::run(args),
-        Command::Schema => {
-            Ok(writeln!(io::stdout(), "{:#}", grounded_decision_schema::generate())?)
+        Command::Schema { tokens } => {
+            let document = if tokens { schema::tokens() } else { schema::generate() };
+            Ok(writeln!(io::stdout(), "{document:#}")?)
         }
         Command::Completions { shell } => {
             // The generator panics on a closed pipe, so it writes to memory.

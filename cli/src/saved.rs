@@ -1,4 +1,4 @@
-//! Games on disk: our own JSON files, bare specs, and each game's own format.
+//! Games on disk: our own JSON files, bare specs, replays, and each game's own format.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,9 +10,12 @@ use serde_json::Value;
 use crate::engine::game::RecordFormat;
 use crate::engine::games::REGISTRY;
 use crate::engine::records;
+use crate::engine::replay::Replay;
 use crate::engine::worker::Worker;
 use crate::files::{bad_input, read_bytes};
-use crate::protocol::{FileFormat, ImportedGame, Limits, Outcome, SessionSpec, Text, choices};
+use crate::protocol::{
+    FileFormat, ImportedGame, Limits, Outcome, RoomState, SessionSpec, Text, choices,
+};
 use crate::terminal;
 
 /// A game with all its moves. A file needs only `spec`.
@@ -56,6 +59,11 @@ pub fn read(target: &Path) -> anyhow::Result<Vec<(Source, SavedGame)>> {
     let mut games = Vec::new();
     for path in files_in(target)? {
         let bytes = read_bytes(&path)?;
+        if has_ending(&path, "gdr") || Replay::is_gzip(&bytes) {
+            let game = from_replay(&bytes).with_context(|| format!("{path:?}"))?;
+            games.push((Source { path, number: None }, game));
+            continue;
+        }
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         let is_record = records::formats(REGISTRY).any(|format| has_ending(&path, format.name));
         if has_ending(&path, "json") || (!is_record && text.trim_start().starts_with('{')) {
@@ -94,7 +102,7 @@ fn files_in(target: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let entries = target.read_dir().with_context(|| format!("cannot read {target:?}"))?;
     let mut paths: Vec<_> =
         entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
-    let endings = || records::formats(REGISTRY).map(|format| format.name).chain(["json"]);
+    let endings = || records::formats(REGISTRY).map(|format| format.name).chain(["gdr", "json"]);
     let is_hidden = |path: &Path| {
         path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };
@@ -134,6 +142,32 @@ fn parse(text: &str) -> anyhow::Result<SavedGame> {
         None => serde_json::from_str(text).map(|spec| SavedGame { spec, ..SavedGame::default() }),
     };
     completed(read().map_err(|error| bad_input(format_args!("this is not a saved game: {error}")))?)
+}
+
+/// The moves are taken from the frames, so the agents that played them need not be today's.
+fn from_replay(file: &[u8]) -> anyhow::Result<SavedGame> {
+    let replay = Replay::decode(file)?;
+    replay.verify()?;
+    let mut spec = SessionSpec::deserialize(&replay.header.spec).context("its spec")?;
+    let (given, mut frames) = (std::mem::take(&mut spec.moves).len(), replay.frames(1));
+    while let Some(frame) = frames.advance()? {
+        spec.moves.push(
+            frame["decision"]["notation"].as_str().context("its frames name no moves")?.into(),
+        );
+    }
+    let room =
+        replay.header.room.as_ref().map(RoomState::deserialize).transpose().context("its room")?;
+    let seats = room.iter().flat_map(|room| &room.seats);
+    let agents =
+        seats.map(|seat| seat.player.as_ref().map(|player| &player.name).or(seat.agent.as_ref()));
+    completed(SavedGame {
+        agents: agents.map(|name| name.cloned().unwrap_or_default().into()).collect(),
+        outcome: room.and_then(|room| room.outcome),
+        // If every move was given, they are the game and not its opening.
+        opening_plies: if given < spec.moves.len() { given } else { 0 },
+        spec,
+        ..SavedGame::default()
+    })
 }
 
 /// Checks a game, and fills in what its moves tell.

@@ -8,7 +8,6 @@ use clap::{Arg, ArgMatches, Command, FromArgMatches};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::engine::games::REGISTRY;
-use crate::engine::setup::RuleDef;
 use crate::protocol::{Id, Natural, RuleInfo, RuleKind, Scalar, SessionSpec};
 
 /// What is played: the game and its rules.
@@ -68,15 +67,31 @@ struct RuleArgs(BTreeMap<String, Option<Scalar>>);
 
 /// The rules by name, apart from the two that have fields of their own in a spec.
 fn rule_flags() -> BTreeMap<&'static str, RuleInfo> {
-    let rules = REGISTRY.iter().flat_map(|def| def.rules);
-    let flagged = rules.filter(|rule| !matches!(rule.name, "players" | "target_length"));
-    flagged.map(|rule: &RuleDef| (rule.name, rule.info())).collect()
+    let mut flags = BTreeMap::<_, RuleInfo>::new();
+    for (def, rule) in
+        REGISTRY.iter().flat_map(|&def| def.rules.iter().map(move |rule| (def, rule)))
+    {
+        if !matches!(rule.name, "players" | "target_length") {
+            // Games may share a flag.
+            let help = &mut flags
+                .entry(rule.name)
+                .or_insert(RuleInfo { help: "".into(), ..rule.info() })
+                .help;
+            *help = format!("{help}\n{}: {}", def.name, rule.help).trim_start().to_owned().into();
+        }
+    }
+    flags
+}
+
+/// A rule may have the name of a command's own argument.
+fn rule_id(name: &str) -> String {
+    format!("rule {name}")
 }
 
 impl clap::Args for RuleArgs {
     fn augment_args(command: Command) -> Command {
         command.args(rule_flags().into_iter().map(|(name, rule)| {
-            let flag = Arg::new(name).long(rule.flag.into_owned()).value_name("VALUE");
+            let flag = Arg::new(rule_id(name)).long(rule.flag.into_owned()).value_name("VALUE");
             let flag = flag
                 .help(rule.help.into_owned())
                 .help_heading("Rules")
@@ -95,8 +110,9 @@ impl clap::Args for RuleArgs {
 
 impl FromArgMatches for RuleArgs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given =
-            |name: &str| Some((name.into(), Some(matches.get_one::<String>(name)?.clone().into())));
+        let given = |name: &str| {
+            Some((name.into(), Some(matches.get_one::<String>(&rule_id(name))?.clone().into())))
+        };
         Ok(Self(rule_flags().into_keys().filter_map(given).collect()))
     }
 

@@ -137,6 +137,11 @@ pub fn certify<G: Checks>(
 }
 
 impl<G: Checks + Notation> Ruling<G> {
+    /// The ruling on a stored move, whose evidence is kept as words.
+    pub fn without_evidence(proposal: G::Move, verdict: Verdict) -> Self {
+        Self { proposal, evidence: None, lapse: None, verdict }
+    }
+
     /// The checks on the proposal, in words. `view` is the one that the gate had.
     pub fn checks(&self, game: &G, view: &G::View) -> Vec<Check> {
         let legal = |passed, explanation| Check { name: LEGAL.name, passed, explanation };

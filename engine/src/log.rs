@@ -3,6 +3,7 @@
 //! Any earlier position is rebuilt from the log, without running an agent or a world.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 
 use crate::game::{Agents, Chance, Checks, Next};
 use crate::gate::Ruling;
@@ -65,6 +66,14 @@ impl<S> Cursor<S> {
         seat
     }
 
+    /// What lies ahead of this position.
+    pub fn future<'w, G: Agents<State = S>>(&self, world: &'w World) -> Future<'w, G>
+    where
+        S: Clone,
+    {
+        Future::new(self.state.clone(), world, self.chances)
+    }
+
     #[inline]
     fn play<G: Agents<State = S> + Checks>(&mut self, game: &G, decision: &Decision<G>) {
         game.play(&mut self.state, &decision.played);
@@ -78,6 +87,7 @@ impl<S> Cursor<S> {
 }
 
 /// A match in progress. It never waits: its caller brings each decision.
+#[derive(Clone)]
 pub struct Match<G: Agents + Checks> {
     game: G,
     world: Option<World>,
@@ -87,6 +97,8 @@ pub struct Match<G: Agents + Checks> {
     /// The cursor after each further `checkpoint_interval` moves.
     checkpoints: Vec<Cursor<G::State>>,
     head: Cursor<G::State>,
+    /// The last position that was looked up, so that going through the log in order replays it once.
+    bookmark: RefCell<Option<Box<Cursor<G::State>>>>,
 }
 
 impl<G: Agents + Checks> Match<G> {
@@ -99,8 +111,8 @@ impl<G: Agents + Checks> Match<G> {
     ) -> Result<Self, Interrupted> {
         let head = Cursor { state, counters: Counters::default(), chances: 0 };
         let (decisions, chances, checkpoints) = (Vec::new(), Vec::new(), Vec::new());
-        let mut new =
-            Self { game, world, decisions, chances, start: head.clone(), checkpoints, head };
+        let (start, bookmark) = (head.clone(), RefCell::new(None));
+        let mut new = Self { game, world, decisions, chances, start, checkpoints, head, bookmark };
         new.let_world_act(worker)?;
         if new.head.chances > 0 {
             new.start = new.head.clone();
@@ -119,12 +131,6 @@ impl<G: Agents + Checks> Match<G> {
     /// The current position.
     pub fn head(&self) -> &Cursor<G::State> {
         &self.head
-    }
-
-    /// What lies ahead of the current position, in a game with chance.
-    pub fn future(&self) -> Future<'_, G> {
-        let world = self.world.as_ref().expect("only a game with a world has a clairvoyant agent");
-        Future::new(self.head.state.clone(), world, self.head.chances)
     }
 
     pub fn decisions(&self) -> &[Decision<G>] {
@@ -148,19 +154,59 @@ impl<G: Agents + Checks> Match<G> {
         if self.world.is_some() {
             self.let_world_act(worker).inspect_err(|_| self.rewind(self.decisions.len() - 1))?;
         }
+        self.keep_checkpoint();
+        Ok(())
+    }
+
+    /// Plays a stored move with the outcomes that followed it. If they do not fit, it does nothing.
+    pub fn recall(&mut self, decision: Decision<G>, outcomes: &[String]) -> Option<()> {
+        self.head.play(&self.game, &decision);
+        self.decisions.push(decision);
+        let mut outcomes = outcomes.iter();
+        while self.game.next(&self.head.state) == Next::World {
+            let read = |text: &String| G::Chance::read(&self.game, &self.head.state, text);
+            let Some(chance) = outcomes.next().and_then(read) else {
+                self.rewind(self.decisions.len() - 1);
+                return None;
+            };
+            self.meet(chance);
+        }
+        self.keep_checkpoint();
+        Some(())
+    }
+
+    /// The text of every chance outcome so far, given the state that the match began with.
+    pub fn written_chances(&self, mut state: G::State) -> Vec<String> {
+        let mut moves = self.decisions.iter();
+        let write = |chance: &G::Chance| {
+            while self.game.next(&state) != Next::World {
+                self.game.play(&mut state, &moves.next().expect("a move led to it").played);
+            }
+            let text = chance.write(&self.game, &state);
+            chance.apply(&self.game, &mut state);
+            text
+        };
+        self.chances.iter().map(write).collect()
+    }
+
+    #[inline]
+    fn keep_checkpoint(&mut self) {
         if self.decisions.len().is_multiple_of(self.checkpoint_interval()) {
             self.checkpoints.push(self.head.clone());
         }
-        Ok(())
+    }
+
+    fn meet(&mut self, chance: G::Chance) {
+        chance.apply(&self.game, &mut self.head.state);
+        self.chances.push(chance);
+        self.head.chances += 1;
     }
 
     fn let_world_act(&mut self, worker: &mut Worker) -> Result<(), Interrupted> {
         while self.game.next(&self.head.state) == Next::World {
             let world = self.world.as_ref().expect("a game with chance lists its worlds");
             let chance = world.draw(&self.game, &self.head.state, self.head.chances, worker)?;
-            chance.apply(&self.game, &mut self.head.state);
-            self.chances.push(chance);
-            self.head.chances += 1;
+            self.meet(chance);
         }
         Ok(())
     }
@@ -181,13 +227,18 @@ impl<G: Agents + Checks> Match<G> {
         if index == self.head.index() {
             Cow::Borrowed(&self.head)
         } else {
-            Cow::Owned(self.replay(index))
+            let cursor = self.replay(index);
+            self.bookmark.replace(Some(Box::new(cursor.clone())));
+            Cow::Owned(cursor)
         }
     }
 
     fn replay(&self, index: usize) -> Cursor<G::State> {
         let passed = &self.checkpoints[..index / self.checkpoint_interval()];
-        let mut cursor = passed.last().unwrap_or(&self.start).clone();
+        let checkpoint = passed.last().unwrap_or(&self.start);
+        let is_nearer = |mark: &Cursor<_>| (checkpoint.index()..=index).contains(&mark.index());
+        let bookmark = self.bookmark.take().map(|mark| *mark).filter(is_nearer);
+        let mut cursor = bookmark.unwrap_or_else(|| checkpoint.clone());
         while cursor.index() < index {
             self.advance(&mut cursor);
         }
@@ -213,6 +264,6 @@ impl<G: Agents + Checks> Match<G> {
     pub fn bytes(&self) -> usize {
         size_of_val(self.decisions.as_slice())
             + size_of_val(self.chances.as_slice())
-            + (self.checkpoints.len() + 2) * self.game.state_bytes()
+            + (self.checkpoints.len() + 3) * self.game.state_bytes()
     }
 }

@@ -16,3 +16,8 @@ pub fn forecast(score: i32, plies_left: i32) -> String {
         1.. => format!("wins in {}", plies(plies_left)),
     }
 }
+
+/// Bytes as lower-case hex digits.
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

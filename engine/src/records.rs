@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::game::{Record, RecordFormat};
-use crate::protocol::{Error, ErrorCode, FileFormat, ImportedGame, Limits, SessionSpec, choices};
+use crate::protocol::{
+    Error, ErrorCode, FileFormat, ImportedGame, Limits, Outcome, SessionSpec, choices,
+};
 use crate::session::{self, Failure, Session};
 use crate::setup::{self, Registry};
 use crate::worker::{Interrupted, Worker};
@@ -18,6 +20,10 @@ pub fn choose_format(
     named: Option<FileFormat>,
     text: &str,
 ) -> Result<&'static RecordFormat, Error> {
+    if named == Some(FileFormat::Gdr) {
+        let message = "a replay holds frames, so it is read as it is and not imported";
+        return Err(Error::new(ErrorCode::Spec, "bad_format", message).at("format"));
+    }
     let fits = |format: &&RecordFormat| {
         named.map_or_else(|| (format.recognises)(text), |named| named.name() == format.name)
     };
@@ -79,8 +85,8 @@ pub fn format_of(
     let def = setup::find(registry, &spec.game)?;
     def.records.filter(|own| named.is_none_or(|named| named.name() == own.name)).ok_or_else(|| {
         let message = match def.records {
-            Some(own) => format!("{} is exported as {}", def.name, own.name),
-            None => format!("{} has no file format", def.name),
+            Some(own) => format!("{} is exported as {} or gdr", def.name, own.name),
+            None => format!("{} is exported only as gdr", def.name),
         };
         Error::new(ErrorCode::Spec, "bad_format", message).at("format")
     })
@@ -91,6 +97,7 @@ pub fn export(
     format: &RecordFormat,
     spec: &SessionSpec,
     session: &dyn Session,
+    outcome: &Outcome,
     players: impl IntoIterator<Item = impl ToString>,
     mut tags: BTreeMap<String, String>,
 ) -> String {
@@ -98,5 +105,5 @@ pub fn export(
         tags.entry(tag.into()).or_insert_with(|| player.to_string());
     }
     let spec = &SessionSpec { moves: session.moves(), ..spec.clone() };
-    (format.write)(&Record { spec, outcome: &session.outcome(), tags: &tags })
+    (format.write)(&Record { spec, outcome, tags: &tags })
 }

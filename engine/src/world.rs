@@ -1,5 +1,7 @@
 //! The world: the policy that decides a game's chance events.
 
+use std::sync::Arc;
+
 use sha2::{Digest, Sha256};
 
 use crate::game::{Chance, GameDef, Next, Rules};
@@ -78,13 +80,20 @@ impl Mix {
 pub struct World {
     pub mix: Mix,
     key: [u8; 32],
+    /// The outcomes of the first events, where a stored game gives them.
+    known: Option<Arc<[String]>>,
 }
 
 impl World {
     pub fn new(mix: Mix, spec: &SessionSpec) -> Self {
         let salt = spec.salt.as_deref().unwrap_or_default();
         let key = Sha256::new().chain_update(spec.seed.get().to_le_bytes()).chain_update(salt);
-        Self { mix, key: key.finalize().into() }
+        Self { mix, key: key.finalize().into(), known: None }
+    }
+
+    /// The same world, in which the first events have these outcomes.
+    pub(crate) fn knowing(self, outcomes: &[String]) -> Self {
+        Self { known: Some(outcomes.into()), ..self }
     }
 
     /// The outcome of the match's chance event number `event`.
@@ -95,14 +104,17 @@ impl World {
         event: usize,
         worker: &mut Worker,
     ) -> Result<G::Chance, Interrupted> {
+        if let Some(text) = self.known.as_ref().and_then(|known| known.get(event)) {
+            return Ok(G::Chance::read(game, state, text).expect("a stored outcome fits its game"));
+        }
         let mut rng = WorldRng::for_event(self.key, event);
         let mode = if rng.chance(self.mix.share) { self.mix.mode } else { RANDOM };
         G::Chance::draw(game, state, mode, &mut rng, worker)
     }
 }
 
-/// The true state, and the chance events that would follow any line of play from it. Only a
-/// clairvoyant agent is given one.
+/// The true state, and the chance events that would follow any line of play from it. Of the agents,
+/// only a clairvoyant one is given it.
 #[derive(Clone)]
 pub struct Future<'a, G: Rules> {
     pub state: G::State,
@@ -123,9 +135,22 @@ impl<'a, G: Rules> Future<'a, G> {
         played: &G::Move,
         worker: &mut Worker,
     ) -> Result<(), Interrupted> {
+        self.play_noting(game, played, worker, |_, _| {})
+    }
+
+    /// The same, showing `note` each outcome and the state that it meets.
+    pub(crate) fn play_noting(
+        &mut self,
+        game: &G,
+        played: &G::Move,
+        worker: &mut Worker,
+        mut note: impl FnMut(&G::Chance, &G::State),
+    ) -> Result<(), Interrupted> {
         game.play(&mut self.state, played);
         while game.next(&self.state) == Next::World {
-            self.world.draw(game, &self.state, self.event, worker)?.apply(game, &mut self.state);
+            let chance = self.world.draw(game, &self.state, self.event, worker)?;
+            note(&chance, &self.state);
+            chance.apply(game, &mut self.state);
             self.event += 1;
         }
         Ok(())

@@ -64,6 +64,10 @@ impl Error {
         Self::new(ErrorCode::Session, reason, message)
     }
 
+    pub fn denied(reason: &'static str, message: impl Display) -> Self {
+        Self::new(ErrorCode::Denied, reason, message)
+    }
+
     pub fn at(mut self, path: impl Display) -> Self {
         self.path = Some(presentable(&path.to_string()));
         self
@@ -77,6 +81,18 @@ pub fn quoted(text: &str) -> String {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),
     }
+}
+
+/// Text that one player writes for others, trimmed. It must be one line of 1 to `most` characters.
+pub fn one_line<'t>(text: &'t str, most: usize, path: &str) -> Result<&'t str, Error> {
+    let line = text.trim();
+    let problem = match line.chars().take(most + 1).count() {
+        0 => "is empty".to_owned(),
+        count if count > most => format!("is longer than {most} characters"),
+        _ if line.contains(char::is_control) => "holds a line break or a control character".into(),
+        _ => return Ok(line),
+    };
+    Err(Error::malformed("bad_field", format_args!("{path} {problem}")).at(path))
 }
 
 /// `a, b or c`.

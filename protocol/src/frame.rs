@@ -132,12 +132,12 @@ pub struct MoveArrow {
 }
 
 impl MoveArrow {
-    /// Whether the arrow obeys its rule on the board before the move.
-    pub fn fits(&self, before: &Board) -> bool {
+    /// Whether the arrow obeys its rule, given what each cell held before the move.
+    pub fn fits(&self, before: impl Fn(Point) -> Option<CellKind>) -> bool {
         let [origin, landings @ ..] = self.cells.as_slice() else { return false };
         !landings.is_empty()
-            && before.cell(*origin).and_then(CellKind::owner) == Some(self.seat)
-            && landings.iter().all(|&cell| before.cell(cell).is_some_and(CellKind::is_free))
+            && before(*origin).and_then(CellKind::owner) == Some(self.seat)
+            && landings.iter().all(|&cell| before(cell).is_some_and(CellKind::is_free))
     }
 }
 

@@ -13,13 +13,18 @@ mod decode;
 mod error;
 mod fields;
 mod frame;
+mod json;
+mod lesson;
 mod limits;
 mod lines;
 mod number;
 mod panel;
+pub mod patch;
 mod records;
 pub mod reply;
 pub mod request;
+mod room;
+mod room_spec;
 mod scalar;
 mod session;
 mod strict;
@@ -41,18 +46,25 @@ pub use decisions::{
     Case, CaseDecision, CurvePoint, Example, Fields, MonitorState, Operand, Operator, Rule,
 };
 pub use decode::{Received, decode};
-pub use error::{Error, ErrorCode, choices, quoted};
+pub use error::{Error, ErrorCode, choices, one_line, quoted};
 pub use frame::{
     ArrowRole, Check, Frame, LegalMove, MoveArrow, MoveDecision, Outcome, PieceSelection,
     TransitionStill, Turn, Verdict,
 };
+pub use json::{Json, Node};
+pub use lesson::{Lesson, LessonStep};
 pub use limits::{Limit, Limits};
 pub use lines::Lines;
 pub use number::{Id, Int, MAX_INT, Natural, Number};
 pub use panel::{Counters, EventLine, Panel, PanelSlots, Sparkline, StandingRow};
 pub use records::{FileFormat, ImportedGame};
-pub use reply::{Reply, encode};
+pub use reply::{Reply, answering, encode, encode_push};
 pub use request::Request;
+pub use room::{
+    Action, ChatLine, Clock, EndedBy, LeaderboardRow, Offer, OfferKind, OnAbsence, OpenSeek,
+    Player, RoomOptions, RoomSeat, RoomState, RoomStatus,
+};
+pub use room_spec::RoomSpec;
 pub use scalar::{Scalar, Scalars};
 pub use session::{KeyBinding, RealtimeControls, SeatInfo, SessionInfo, SessionSpec, View};
 

@@ -76,6 +76,24 @@ limits! {
     ComparisonGames comparison_games = 1_000_000,
     /// Seconds of CPU for one `analyse`, or for judging one move in an audit.
     AnalyseSeconds analyse_seconds = 60,
+    /// Bytes of frames, as text, in one exported replay.
+    ReplayBytes replay_bytes = 1024 * MIB,
+    /// Rooms entered on one connection.
+    Rooms rooms = 1024,
+    /// Unfinished rooms that one player has made or sits in.
+    PlayerRooms player_rooms = 1024,
+    /// Rooms and seeks made from one address in a minute, loopback aside.
+    RoomsPerMinute rooms_per_minute = 60,
+    /// Chat lines and offers from one player in a minute.
+    ChatPerMinute chat_per_minute = 20,
+    /// Bytes in a room's spec.
+    RoomSpecBytes room_spec_bytes = MIB / 2,
+    /// Bytes in the store, past which no room is made and nothing is said.
+    Store store = 1024 * 1024 * MIB,
+    /// Seconds after which a room that has not started is aborted.
+    WaitingSeconds waiting_seconds = 24 * 60 * 60,
+    /// Seconds without a move after which a game is aborted.
+    IdleSeconds idle_seconds = 30 * 24 * 60 * 60,
     /// Seconds that a peer may stay silent; it is pinged three times in that span.
     SilenceSeconds silence_seconds = 60,
     /// Seconds to finish an HTTP request or the WebSocket handshake.

@@ -22,6 +22,8 @@ pub struct ImportedGame {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FileFormat {
+    /// A replay of any game, with its frames. It can be exported, but not imported.
+    Gdr,
     /// Portable Draughts Notation.
     Pdn,
     /// Smart Game Format.
@@ -31,6 +33,7 @@ pub enum FileFormat {
 impl FileFormat {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Gdr => "gdr",
             Self::Pdn => "pdn",
             Self::Sgf => "sgf",
         }

@@ -109,6 +109,8 @@ pub enum View {
     /// `frames`, for front ends.
     #[default]
     Full,
+    /// `frames` to open and then `deltas`, for big boards and slow links.
+    Delta,
     /// `turns`, for bots.
     Lean,
 }

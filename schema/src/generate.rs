@@ -1,6 +1,6 @@
 //! Derives the schema from the protocol's types.
 
-use grounded_decision_protocol::{Id, Reply, Request, VERSION};
+use grounded_decision_protocol::{Id, Lesson, Reply, Request, VERSION};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{Schema, SchemaGenerator};
@@ -67,6 +67,9 @@ fn side(side: Side) -> Map<String, Value> {
         Side::Request => Request::schemas(generator),
         Side::Reply => Reply::schemas(generator),
     };
+    if side == Side::Request {
+        generator.subschema_for::<Lesson>();
+    }
     let mut id = generator.subschema_for::<Option<Id>>();
     let about =
         if side == Side::Request { "Repeated in the reply." } else { "The request's, or null." };
@@ -84,7 +87,8 @@ fn side(side: Side) -> Map<String, Value> {
             &mut definitions[crate::referent(member.as_value()).expect("messages are named")];
         message["properties"]["type"] = json!({ "type": "string", "const": name });
         message["properties"]["id"] = id.clone().into();
-        let shared = if side == Side::Request { &["type"][..] } else { &["type", "id"] };
+        let may_lack_id = side == Side::Request || Reply::PUSHED.contains(name);
+        let shared = if may_lack_id { &["type"][..] } else { &["type", "id"] };
         let own = message["required"].as_array().cloned().unwrap_or_default();
         message["required"] = shared.iter().map(|&field| Value::from(field)).chain(own).collect();
     }

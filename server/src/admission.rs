@@ -22,7 +22,7 @@ pub(crate) struct Door(Arc<Mutex<Counts>>);
 /// A connection's place in the counts, given back when it is dropped.
 pub(crate) struct Ticket {
     door: Door,
-    address: IpAddr,
+    pub address: IpAddr,
     /// Why the connection will not be served.
     pub refusal: Option<Error>,
 }

@@ -1,11 +1,14 @@
-//! One client's requests: puts them in order, runs their jobs, and cancels them.
+//! One client's requests: puts them in order, runs their jobs, and cancels them. Those about rooms
+//! go to its visitor.
 //!
 //! The driver works only when it is asked for a reply, so a client that stops reading stops its own
 //! work and piles nothing up.
 
 use std::collections::VecDeque;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
+use std::time::Duration;
 
 use bytes::Bytes;
 use tokio::task::{JoinSet, block_in_place};
@@ -14,9 +17,11 @@ use tokio_util::sync::CancellationToken;
 use crate::Host;
 use crate::engine::endpoint::{Answer, Endpoint, Job, Response};
 use crate::metrics::RequestTally;
-use crate::pool::{self, Share};
-use crate::protocol::reply::{Cancelled, Pong};
-use crate::protocol::{Error, Id, Lines, Received, Request, decode};
+use crate::pool::{self, Payer, Share};
+use crate::protocol::reply::{Cancelled, Pong, Welcome};
+use crate::protocol::request::Hello;
+use crate::protocol::{Error, Id, Lines, Received, Request, VERSION, decode};
+use crate::rooms::{Heard, Outgoing, Visitor};
 
 /// How far the driver reads ahead of its answers, in search of `ping` and `cancel`.
 const BACKLOG_BYTES: usize = 1 << 20;
@@ -29,6 +34,15 @@ struct Waiting {
     received: Received,
     bytes: usize,
     cancelled: bool,
+}
+
+impl Waiting {
+    /// Whether the requests after it that name a room must wait for it.
+    fn holds_back_rooms(&self) -> bool {
+        let request = self.received.request.as_ref();
+        request
+            .is_ok_and(|request| matches!(request, Request::Hello(_)) || request.room().is_some())
+    }
 }
 
 /// The request that is being answered.
@@ -46,27 +60,34 @@ struct Active {
 pub(crate) struct Driver {
     host: Arc<Host>,
     endpoint: Endpoint,
+    /// From the first `hello` on.
+    visitor: Option<Box<Visitor>>,
+    /// `None` on standard input.
+    address: Option<IpAddr>,
     share: Share,
     unread: Option<Lines<Bytes>>,
     backlog: VecDeque<Waiting>,
     /// Replies that do not wait their turn.
     urgent: VecDeque<Response>,
-    /// The size of `backlog` and `urgent`.
+    /// The size of `backlog`, of `urgent`, and of the requests that the visitor has.
     queued_bytes: usize,
+    /// How many in `backlog` hold back requests that name a room.
+    holding_back: usize,
+    /// Set when the client joins or seeks, as clocks may then need its lag.
+    pub wants_lag: bool,
     active: Option<Box<Active>>,
     winding_up: bool,
     tally: RequestTally,
 }
 
 impl Driver {
-    pub fn new(host: Arc<Host>) -> Self {
+    pub fn new(host: Arc<Host>, address: Option<IpAddr>) -> Self {
         Self {
-            endpoint: Endpoint::new(
-                host.registry,
-                host.limits.clone(),
-                host.memory.clone(),
-                host.cores,
-            ),
+            endpoint: host.endpoint(),
+            visitor: None,
+            address,
+            holding_back: 0,
+            wants_lag: false,
             host,
             share: Share::default(),
             unread: None,
@@ -98,6 +119,12 @@ impl Driver {
     pub fn wind_up(&mut self) {
         self.winding_up = true;
         self.active.iter().for_each(|active| active.cancel.cancel());
+        self.visitor.iter().for_each(|visitor| _ = visitor.cancel(|_| true));
+    }
+
+    /// Notes the round trip to the client.
+    pub fn set_lag(&mut self, lag: Duration) {
+        self.visitor.iter_mut().for_each(|visitor| visitor.lag = lag.as_millis() as i64);
     }
 
     /// Brings the metrics up to date, and counts the queues and the `unsent` bytes of replies
@@ -105,7 +132,8 @@ impl Driver {
     pub fn account_for(&mut self, unsent: usize) {
         self.host.metrics.post(&mut self.tally);
         let unread = self.unread.as_ref().map_or(0, Lines::size);
-        self.endpoint.set_queued_bytes(self.queued_bytes + unread + unsent);
+        let mail = self.visitor.as_ref().map_or(0, |visitor| visitor.queued_bytes());
+        self.endpoint.set_queued_bytes(self.queued_bytes + unread + unsent + mail);
     }
 
     /// Reads one request ahead of its turn. False if there is none, or no room for it.
@@ -134,10 +162,18 @@ impl Driver {
             Ok(Request::Cancel(cancel)) => {
                 Response::new(received.id, &Cancelled { found: self.cancel(cancel.target) })
             }
-            _ => {
-                let bytes = ENTRY_BYTES + text_bytes;
-                self.queued_bytes += bytes;
-                return self.backlog.push_back(Waiting { received, bytes, cancelled: false });
+            request => {
+                let skips_queue = self.holding_back == 0
+                    && self.visitor.is_some()
+                    && request.as_ref().is_ok_and(|request| request.room().is_some());
+                let waiting =
+                    Waiting { received, bytes: ENTRY_BYTES + text_bytes, cancelled: false };
+                if skips_queue {
+                    return drop(self.begin(waiting));
+                }
+                self.queued_bytes += waiting.bytes;
+                self.holding_back += usize::from(waiting.holds_back_rooms());
+                return self.backlog.push_back(waiting);
             }
         };
         self.queued_bytes += ENTRY_BYTES;
@@ -147,6 +183,8 @@ impl Driver {
     fn cancel(&mut self, target: Id) -> bool {
         let active = self.active.as_ref().filter(|active| active.id == Some(target));
         let mut found = active.inspect(|active| active.cancel.cancel()).is_some();
+        found |=
+            self.visitor.as_ref().is_some_and(|visitor| visitor.cancel(|id| id == Some(target)));
         for waiting in self.backlog.iter_mut().filter(|waiting| waiting.received.id == Some(target))
         {
             (waiting.cancelled, found) = (true, true);
@@ -154,23 +192,39 @@ impl Driver {
         found
     }
 
-    /// The next reply, or `None` when every request has been answered.
-    pub fn poll_reply(&mut self, context: &mut Context) -> Poll<Option<Response>> {
+    /// The next message, or `None` when every request has been answered.
+    pub fn poll_reply(&mut self, context: &mut Context) -> Poll<Option<Outgoing>> {
         if let Some(reply) = self.urgent.pop_front() {
             self.queued_bytes -= ENTRY_BYTES;
-            return Poll::Ready(Some(reply));
+            return Poll::Ready(Some(Outgoing::Own(reply.json)));
         }
         loop {
+            if let Some(visitor) = &mut self.visitor {
+                if let Some(Heard { message, weight }) = visitor.poll(context) {
+                    self.queued_bytes -= weight;
+                    return Poll::Ready(Some(message));
+                }
+                if visitor.is_held_up {
+                    return Poll::Pending;
+                }
+            }
             let reply = match self.active {
                 Some(_) => ready!(self.advance(context)),
                 None => match self.next_waiting() {
                     Some(waiting) => self.begin(waiting),
+                    None if self
+                        .visitor
+                        .as_ref()
+                        .is_some_and(|visitor| visitor.is_owed_replies()) =>
+                    {
+                        return Poll::Pending;
+                    }
                     None => return Poll::Ready(None),
                 },
             };
             if let Some(reply) = reply {
                 reply.error.inspect(|&code| self.host.metrics.count_error(code));
-                return Poll::Ready(Some(reply));
+                return Poll::Ready(Some(Outgoing::Own(reply.json)));
             }
         }
     }
@@ -180,22 +234,50 @@ impl Driver {
             // An idle connection keeps nothing of a past burst.
             self.backlog.shrink_to(4);
             self.urgent.shrink_to(4);
-            return self.read().map(|(received, bytes)| Waiting {
-                received,
-                bytes,
-                cancelled: false,
-            });
+            let (received, text_bytes) =
+                (self.queued_bytes < BACKLOG_BYTES).then(|| self.read())??;
+            return Some(Waiting { received, bytes: ENTRY_BYTES + text_bytes, cancelled: false });
         };
         self.queued_bytes -= waiting.bytes;
+        self.holding_back -= usize::from(waiting.holds_back_rooms());
         Some(waiting)
+    }
+
+    fn greet(&mut self, hello: &Hello) -> Result<Welcome, Error> {
+        let host = &self.host;
+        let (player, token) =
+            host.identity.greet(hello, self.visitor.as_ref().map(|visitor| visitor.player()))?;
+        self.endpoint.set_view(hello.view);
+        match &mut self.visitor {
+            Some(visitor) => visitor.sign_in(player.clone(), hello.view),
+            none => {
+                let payer = Payer::new(self.share.clone(), host.cores.get());
+                *none = Some(
+                    Visitor::new(host.clone(), (player.clone(), hello.view), self.address, payer)
+                        .into(),
+                );
+            }
+        }
+        Ok(Welcome { version: VERSION.into(), player, token, limits: host.limits.clone() })
     }
 
     fn begin(&mut self, waiting: Waiting) -> Option<Response> {
         let Received { id, request } = waiting.received;
-        let Answer { reply, jobs } = match request {
-            Ok(request) => self.endpoint.handle(id, request),
-            Err(error) => Response::error(id, &error).into(),
-        };
+        let answer = request.and_then(|request| match request {
+            Request::Hello(hello) => Ok(Response::new(id, &self.greet(&hello)?).into()),
+            request if Visitor::takes(&request) => {
+                let no_hello =
+                    || Error::denied("no_hello", "send hello before any request about rooms");
+                let visitor = self.visitor.as_mut().ok_or_else(no_hello)?;
+                self.wants_lag |= matches!(request, Request::Join(_) | Request::Seek(_));
+                self.queued_bytes += waiting.bytes;
+                visitor.handle(id, request, waiting.bytes);
+                Ok(Answer { reply: None, jobs: Vec::new() })
+            }
+            request => Ok(self.endpoint.handle(id, request)),
+        });
+        let Answer { reply, jobs } =
+            answer.unwrap_or_else(|error| Response::error(id, &error).into());
         if !jobs.is_empty() {
             let cancel = CancellationToken::new();
             if waiting.cancelled || self.winding_up {

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::{Request, State};
-use axum::http::header::{CONTENT_TYPE, HOST, ORIGIN};
+use axum::extract::{Path, Query, Request, State};
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS};
 use axum::http::{HeaderName, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
 use hyper_util::rt::TokioIo;
+use serde::Deserialize;
 use tokio::net::TcpStream;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -18,8 +19,9 @@ use tower_http::trace::TraceLayer;
 use tungstenite::handshake::server::create_response_with_body;
 
 use crate::admission::Ticket;
-use crate::protocol::VERSION;
-use crate::{Host, Origins, socket};
+use crate::protocol::ErrorCode;
+use crate::store::now;
+use crate::{Host, Origins, page, rooms, socket};
 
 /// A listening server.
 pub(crate) struct Site {
@@ -31,28 +33,59 @@ pub(crate) struct Site {
 }
 
 pub(crate) fn routes(site: Arc<Site>) -> Router {
-    let schema = ([(CONTENT_TYPE, "application/schema+json")], grounded_decision_schema::SCHEMA);
-    Router::new()
-        .route("/", get(greeting))
+    page::routes()
         .route("/ws", get(upgrade))
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(readiness))
-        .route("/schema.json", get(schema))
+        .route("/replays/{file}", get(replay))
         .layer(from_fn_with_state(site.clone(), check_host))
-        .layer(TraceLayer::new_for_http().on_failure(()))
+        .layer(TraceLayer::new_for_http().make_span_with(span).on_failure(()))
         .with_state(site)
 }
 
 pub(crate) fn metrics_routes(host: Arc<Host>) -> Router {
     let format = [(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")];
-    Router::new()
-        .route("/metrics", get(async move || (format, host.metrics.text(host.memory.bytes()))))
+    Router::new().route(
+        "/metrics",
+        get(async move || (format, host.metrics.text(host.memory.bytes(), host.rooms.in_memory()))),
+    )
 }
 
-async fn greeting() -> String {
-    format!(
-        "grounded-decision, protocol {VERSION}\nConnect a WebSocket to /ws. Its messages are in /schema.json.\n"
-    )
+/// Leaves out the query, which may hold an invite.
+fn span(request: &Request) -> tracing::Span {
+    tracing::debug_span!("request", method = %request.method(), path = request.uri().path())
+}
+
+#[derive(Deserialize)]
+struct Admission {
+    invite: Option<String>,
+}
+
+async fn replay(
+    State(site): State<Arc<Site>>,
+    Path(file): Path<String>,
+    Query(Admission { invite }): Query<Admission>,
+) -> Response {
+    let Some(room) = file.strip_suffix(".gdr") else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let error = match rooms::replay(&site.host, room, invite).await {
+        Ok(file) => {
+            return (
+                [(CONTENT_TYPE, "application/gzip"), (CACHE_CONTROL, "private, no-cache")],
+                file,
+            )
+                .into_response();
+        }
+        Err(error) => error,
+    };
+    let status = match error.code {
+        ErrorCode::Denied => StatusCode::FORBIDDEN,
+        ErrorCode::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        _ if error.reason == "no_room" => StatusCode::NOT_FOUND,
+        _ => StatusCode::SERVICE_UNAVAILABLE,
+    };
+    (status, [(X_CONTENT_TYPE_OPTIONS, "nosniff")], format!("{error}\n")).into_response()
 }
 
 async fn readiness(
@@ -62,6 +95,9 @@ async fn readiness(
     match &ticket.refusal {
         _ if site.shutdown.is_cancelled() => {
             (StatusCode::SERVICE_UNAVAILABLE, "shutting down\n").into_response()
+        }
+        _ if !site.host.store.uptime().is_serving(now()) => {
+            (StatusCode::SERVICE_UNAVAILABLE, "the store is not working\n").into_response()
         }
         Some(error) => (StatusCode::SERVICE_UNAVAILABLE, format!("{error}\n")).into_response(),
         None => "ready\n".into_response(),
@@ -103,7 +139,7 @@ async fn upgrade(
             (parts.io.into_inner(), parts.read_buf.to_vec())
         };
         let (host, shutdown) = (site.host.clone(), site.shutdown.clone());
-        socket::serve(host, stream, read_already, ticket.refusal.clone(), shutdown).await;
+        socket::serve(host, stream, read_already, &ticket, shutdown).await;
     });
     Ok(response)
 }

@@ -17,6 +17,8 @@ pub(crate) struct Metrics {
     connections: Gauge,
     jobs: Gauge,
     memory: Gauge,
+    rooms: Gauge,
+    tasks: Gauge,
     /// In the order of `Request::TYPES`.
     requests: Vec<Counter>,
     errors: Labelled<String>,
@@ -52,7 +54,9 @@ impl Metrics {
         };
         let connections = gauge("connections", "Open WebSocket connections");
         let jobs = gauge("jobs", "Jobs that are running or waiting for a core");
-        let memory = gauge("held_bytes", "Memory held for sessions and queued messages");
+        let memory = gauge("held_bytes", "Memory held for sessions, rooms and queued messages");
+        let rooms = gauge("rooms", "Rooms in memory");
+        let tasks = gauge("tasks", "Tasks of the runtime: connections, rooms' timers and the like");
 
         let (by_type, errors) = (Labelled::<&str>::default(), Labelled::default());
         let counter = |&name| by_type.get_or_create_owned(&[("type", name)]);
@@ -65,7 +69,7 @@ impl Metrics {
             "Time that jobs have spent on a core",
             job_seconds.clone(),
         );
-        Self { registry, connections, jobs, memory, requests, errors, job_seconds }
+        Self { registry, connections, jobs, memory, rooms, tasks, requests, errors, job_seconds }
     }
 
     pub fn connection(&self) -> Counted<'_> {
@@ -90,7 +94,9 @@ impl Metrics {
         self.errors.get_or_create(&[("code", format!("{code:?}").to_lowercase())]).inc();
     }
 
-    pub fn text(&self, held_bytes: u64) -> String {
+    pub fn text(&self, held_bytes: u64, rooms: usize) -> String {
+        self.rooms.set(rooms as i64);
+        self.tasks.set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as i64);
         self.memory.set(held_bytes.try_into().unwrap_or(i64::MAX));
         let mut text = String::new();
         encode(&mut text, &self.registry).expect("writing to a string cannot fail");

@@ -25,7 +25,7 @@ pub async fn serve_stdio(host: Arc<Host>) -> io::Result<()> {
     });
     let output = FramedWrite::with_capacity(tokio::io::stdout(), BytesCodec::new(), BUFFER_BYTES);
     let mut conversation =
-        Conversation::new(Stdio { input: input.boxed(), output }, Driver::new(host));
+        Conversation::new(Stdio { input: input.boxed(), output }, Driver::new(host, None));
     poll_fn(|context| conversation.poll(context)).await
 }
 

@@ -80,7 +80,7 @@ impl<T: Transport> Conversation<T> {
             };
             let is_idle = reply.is_ready();
             if let Poll::Ready(Some(reply)) = reply {
-                self.transport.send(&reply.json);
+                self.transport.send(reply.bytes());
             } else if !self.driver.read_ahead() && !self.take_input(context)? {
                 break is_idle;
             }

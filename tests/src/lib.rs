@@ -2,6 +2,8 @@
 //!
 //! Everything here panics on failure, and a server is killed when its handle is dropped.
 
+mod member;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::PathBuf;
@@ -11,6 +13,8 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 pub use tungstenite;
 use tungstenite::{Message, WebSocket};
+
+pub use crate::member::{Member, endless_game, move_request, shuttle};
 
 /// How long anything may take before it counts as hung. It is no speed target.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -56,9 +60,15 @@ impl Server {
         server
     }
 
-    /// Runs any program whose first line is `listening on http://ADDRESS`.
+    /// Runs any program whose first line is `listening on http://ADDRESS`. A store that its arguments
+    /// do not name is in memory.
     pub fn run(command: &mut Command) -> Self {
-        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut process = command
+            .env("GROUNDED_STORE", "memory")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let address = address_in(&mut BufReader::new(process.stdout.take().unwrap()));
         let log = process.stderr.take().map(BufReader::new);
         Self { process, address, metrics_address: None, log }
@@ -84,12 +94,19 @@ impl Server {
 
     /// The status and body of a GET. `headers` may replace `Host`.
     pub fn get(&self, path: &str, headers: &[(&str, &str)]) -> (u16, String) {
-        get(&self.address, path, headers)
+        let (status, body) = get(&self.address, path, headers);
+        (status, String::from_utf8(body).unwrap())
+    }
+
+    pub fn download(&self, path: &str) -> (u16, Vec<u8>) {
+        get(&self.address, path, &[])
     }
 
     /// The value of a metric, such as `grounded_jobs`.
     pub fn metric(&self, name: &str) -> f64 {
-        let (_, text) = get(self.metrics_address.as_ref().unwrap(), "/metrics", &[]);
+        let text =
+            String::from_utf8(get(self.metrics_address.as_ref().unwrap(), "/metrics", &[]).1)
+                .unwrap();
         let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
         value.unwrap_or_else(|| panic!("no {name} in {text}")).parse().unwrap()
     }
@@ -134,16 +151,17 @@ fn tcp(address: &str) -> TcpStream {
     stream
 }
 
-fn get(address: &str, path: &str, headers: &[(&str, &str)]) -> (u16, String) {
+fn get(address: &str, path: &str, headers: &[(&str, &str)]) -> (u16, Vec<u8>) {
     let mut request = format!("GET {path} HTTP/1.1\r\nConnection: close\r\n");
     if headers.iter().all(|(name, _)| *name != "Host") {
         request += &format!("Host: {address}\r\n");
     }
     request.extend(headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")));
-    let (mut stream, mut response) = (tcp(address), String::new());
+    let (mut stream, mut response) = (tcp(address), Vec::new());
     stream.write_all(format!("{request}\r\n").as_bytes()).unwrap();
-    stream.read_to_string(&mut response).unwrap();
-    (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
+    stream.read_to_end(&mut response).unwrap();
+    let body = response.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4;
+    (str::from_utf8(&response[9..12]).unwrap().parse().unwrap(), response.split_off(body))
 }
 
 /// One connection.

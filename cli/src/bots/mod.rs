@@ -12,7 +12,7 @@ use tokio::runtime::Runtime;
 use tokio_util::sync::CancellationToken;
 
 use self::process::Process;
-pub use self::roster::{BotArgs, Roster};
+pub use self::roster::{BotArgs, Roster, seconds};
 use self::roster::{Dialect, Program};
 use crate::engine::compare::Forfeit;
 use crate::engine::session::{Failure, Session, Waiting};
@@ -77,7 +77,7 @@ impl<'r> Stable<'r> {
         names: &[Text],
         worker: &mut Worker,
     ) -> anyhow::Result<Option<Forfeit>> {
-        let seat = session.turn(session.index()).to_move.expect("a bot is to move");
+        let seat = session.mover().expect("a bot is to move");
         let key = (names[seat].clone(), seat);
         let program = self
             .roster

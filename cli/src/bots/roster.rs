@@ -22,7 +22,7 @@ pub struct BotArgs {
     move_time: Duration,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let (number, unit) =
         text.strip_suffix("ms").map_or((text.trim_end_matches('s'), 1.0), |number| (number, 1e-3));
     let seconds = number
@@ -114,6 +114,10 @@ impl BotArgs {
 }
 
 impl Roster {
+    pub fn of_one(agent: &str, move_time: Duration) -> Result<Self, Error> {
+        BotArgs { agents: vec![agent.into()], agent: Vec::new(), move_time }.roster()
+    }
+
     pub fn has_bots(&self) -> bool {
         !self.programs.is_empty()
     }

@@ -36,7 +36,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return Ok(super::print_reply(&reply)?);
     }
     let (frame, out) = (session.frame(index, &mut Worker::patient())?, &mut anstream::stdout());
-    writeln!(out, "{}\n", terminal::board(&frame.board, &session.info()).join("\n"))?;
+    writeln!(
+        out,
+        "{}\n",
+        terminal::board(&frame.board, &session.info(), terminal::Space::ENDLESS).join("\n")
+    )?;
     match analysis {
         Some(analysis) => terminal::write_analysis(out, &analysis)?,
         None => writeln!(out, "The game is over: {}.", frame.outcome.reason)?,

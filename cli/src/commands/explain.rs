@@ -77,10 +77,15 @@ fn sections(game: &GameInfo, in_full: bool) -> Vec<Section> {
         ("--size".to_owned(), meaning)
     });
     let rule = |rule: &RuleInfo| {
-        let default = if rule.default.is_empty() { "none" } else { &rule.default };
+        let default = (!rule.default.is_empty()).then(|| format!("; {} by default", rule.default));
+        let conditions = rule
+            .requires
+            .iter()
+            .map(|needed| format!(" Only with --{} {}.", needed.option, needed.value));
+        let (default, conditions) = (default.unwrap_or_default(), String::from_iter(conditions));
         (
             format!("--{}", rule.flag),
-            format!("{} Takes {}; {default} by default.", rule.help, rule.values),
+            format!("{} Takes {}{default}.{conditions}", rule.help, rule.values),
         )
     };
     let mut sections = vec![

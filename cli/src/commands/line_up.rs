@@ -38,9 +38,6 @@ impl LineUp {
 
     /// Whether the seat to move is the user's.
     pub fn awaits_user(&self) -> bool {
-        self.session
-            .turn(self.session.index())
-            .to_move
-            .is_some_and(|seat| self.names[seat] == PERSON)
+        self.session.mover().is_some_and(|seat| self.names[seat] == PERSON)
     }
 }

@@ -2,15 +2,19 @@
 
 pub mod analyse;
 pub mod audit;
+pub mod bot;
 pub mod compare;
 pub mod decisions;
 mod explain;
+mod keyboard;
 mod line_up;
 pub mod perft;
 pub mod play;
 mod prompt;
 pub mod records;
+pub mod replays;
 pub mod serve;
+pub mod store;
 
 use std::io::{self, Write};
 

@@ -1,23 +1,23 @@
 //! `play`: one game, shown move by move.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use super::explain::Detail;
+use super::keyboard::Keyboard;
 use super::line_up::LineUp;
 use super::{explain, prompt};
 use crate::bots::{BotArgs, Stable};
 use crate::engine::session::Waiting;
+use crate::engine::setup::PERSON;
 use crate::engine::worker::Worker;
 use crate::protocol::{Frame, Natural, Outcome, SessionInfo, SessionSpec};
 use crate::spec_args::{GameName, PositionArgs};
+use crate::terminal::Screen;
 use crate::{progress, terminal};
-
-/// The pause before an agent's move, for someone who is watching.
-const WATCHING_DELAY_MS: u64 = 400;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +41,7 @@ pub struct Args {
     position: PositionArgs,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     view: View,
-    /// Milliseconds to pause before an agent's move [default: 400 for a board on a terminal]
+    /// Milliseconds to pause before an agent's move [default: a pace to watch a board at, on a terminal]
     #[arg(long, value_name = "MS")]
     delay: Option<u64>,
     /// List the games, or this game's agents and settings
@@ -82,13 +82,21 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let roster = args.bots.roster()?;
     let line_up = LineUp::open(spec, &roster)?;
-    let is_watched = args.view == View::Board && io::stdout().is_terminal();
-    let delay = args.delay.unwrap_or(if is_watched { WATCHING_DELAY_MS } else { 0 });
     let mut info = line_up.session.info();
     info.seats.iter_mut().zip(&line_up.names).for_each(|(seat, name)| seat.agent.clone_from(name));
-    let mut table = Table { line_up, info, view: args.view, out: anstream::stdout() };
+    let pace = if args.view == View::Board { Screen::pace(&info) } else { Duration::ZERO };
+    let has_user = line_up.names.contains(&PERSON.into());
+    if args.view == View::Board {
+        writeln!(anstream::stdout(), "{}", terminal::heading(&info))?;
+    }
+    let controls = info.controls.as_ref().filter(|_| has_user && args.view == View::Board);
+    let keyboard = controls.map(Keyboard::open).transpose()?.flatten();
+    let screen = Screen::new(&info, has_user && keyboard.is_none());
+    let mut table =
+        Table { line_up, info, view: args.view, screen, keyboard, out: anstream::stdout() };
     let mut stable = Stable::new(&roster, CancellationToken::new())?;
-    let outcome = table.play(&mut stable, Duration::from_millis(delay))?;
+    let outcome = table.play(&mut stable, args.delay.map_or(pace, Duration::from_millis))?;
+    table.keyboard = None;
     stable.end_game(&outcome);
     table.show_end(&outcome)
 }
@@ -99,6 +107,9 @@ struct Table {
     /// With outside bots under their own names.
     info: SessionInfo,
     view: View,
+    screen: Screen,
+    /// For a person in a real-time game on a terminal.
+    keyboard: Option<Keyboard>,
     out: anstream::Stdout,
 }
 
@@ -122,6 +133,12 @@ impl Table {
                     if let Some(forfeit) = stable.take_turn(&mut **session, spec, names, worker)? {
                         return Ok(forfeit.outcome(session.outcome(), names.len()));
                     }
+                }
+                Waiting::Person if let Some(keyboard) = &mut self.keyboard => {
+                    let Some(notation) = keyboard.next_move(&**session)? else {
+                        return Ok(session.outcome());
+                    };
+                    session.submit(&notation, worker)?;
                 }
                 Waiting::Person if prompt::take_turn(&mut **session, &self.info, worker)? => {}
                 Waiting::Person | Waiting::Nobody => return Ok(session.outcome()),
@@ -149,7 +166,7 @@ impl Table {
             View::Board => {
                 let frame = Frame { decision: None, ..self.frame(index, worker)? };
                 writeln!(self.out, "Taken back to move {}.", index + 1)?;
-                terminal::write_frame(&mut self.out, &frame, &self.info)?;
+                self.screen.show(&frame, &self.info, "")?;
             }
             View::Json => self.write_line("undo", json!({ "moves": index }))?,
             View::Quiet => {}
@@ -159,16 +176,12 @@ impl Table {
 
     fn show_start(&mut self, worker: &mut Worker) -> anyhow::Result<()> {
         let SessionInfo { game, seats, world, .. } = &self.info;
-        match self.view {
-            View::Board => writeln!(self.out, "{}", terminal::heading(&self.info))?,
-            View::Json => {
-                let (players, agents): (Vec<_>, Vec<_>) =
-                    seats.iter().map(|seat| (&seat.player, &seat.agent)).unzip();
-                let start =
-                    json!({ "game": game, "players": players, "agents": agents, "world": world });
-                self.write_line("start", start)?;
-            }
-            View::Quiet => {}
+        if self.view == View::Json {
+            let (players, agents): (Vec<_>, Vec<_>) =
+                seats.iter().map(|seat| (&seat.player, &seat.agent)).unzip();
+            let start =
+                json!({ "game": game, "players": players, "agents": agents, "world": world });
+            self.write_line("start", start)?;
         }
         // JSON has a line for every move, the spec's own too.
         let last = self.line_up.session.index();
@@ -180,7 +193,8 @@ impl Table {
         match self.view {
             View::Board => {
                 let frame = self.frame(index, worker)?;
-                terminal::write_frame(&mut self.out, &frame, &self.info)?;
+                let keys = self.keyboard.as_ref().map(Keyboard::help).unwrap_or_default();
+                self.screen.show(&frame, &self.info, &keys)?;
             }
             View::Json if index > 0 => {
                 let frame = self.frame(index, worker)?;

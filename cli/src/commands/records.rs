@@ -1,15 +1,17 @@
-//! `import` and `export`: games in PDN and SGF.
+//! `import` and `export`: games in other programs' formats, or as replays.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
 
 use crate::engine::games::REGISTRY;
 use crate::engine::records;
-use crate::files::{bad_input, read_bytes};
+use crate::engine::replay::{self, Recording};
+use crate::engine::worker::Worker;
+use crate::files::{Output, bad_input, read_bytes};
 use crate::protocol::reply::Imported;
-use crate::protocol::{FileFormat, ImportedGame};
+use crate::protocol::{FileFormat, ImportedGame, Limits};
+use crate::saved::{SavedGame, Source};
 use crate::spec_args::word;
 use crate::terminal::style::{BAD, paint, plain};
 use crate::{saved, terminal};
@@ -28,18 +30,18 @@ pub struct ImportArgs {
 
 #[derive(clap::Args)]
 pub struct ExportArgs {
-    /// A saved game, a spec with its moves, a PDN or SGF file, or a folder; - is standard input
+    /// A saved game, a spec with its moves, a PDN, SGF or .gdr file, or a folder; - is standard input
     #[arg(value_name = "FILE|DIR")]
     target: PathBuf,
-    /// pdn or sgf [default: the game's own]
+    /// pdn, sgf or gdr [default: by the output's ending, or the game's own]
     #[arg(long, value_parser = word::<FileFormat>)]
     format: Option<FileFormat>,
     /// Only this game of the file, from 1
     #[arg(long, value_name = "N")]
     game: Option<usize>,
-    /// Write this file, which must not exist yet [default: standard output]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    /// Write this file, which must not exist yet; - is standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
 }
 
 pub fn import(args: ImportArgs) -> anyhow::Result<()> {
@@ -67,19 +69,40 @@ pub fn import(args: ImportArgs) -> anyhow::Result<()> {
 }
 
 pub fn export(args: ExportArgs) -> anyhow::Result<()> {
-    let (mut games, mut named, mut text) = (saved::read(&args.target)?, args.format, String::new());
+    let (output, mut games) =
+        (Output::prepare(&args.output, |_| false)?, saved::read(&args.target)?);
     saved::select(&mut games, args.game)?;
+    let by_ending = || word(args.output.extension()?.to_str()?).ok();
+    output.write(&match args.format.or_else(by_ending) {
+        Some(FileFormat::Gdr) => as_replay(&games)?,
+        named => as_text(games, named)?.into(),
+    })
+}
+
+fn as_replay(games: &[(Source, SavedGame)]) -> anyhow::Result<Vec<u8>> {
+    let [(_, game)] = games else {
+        return Err(bad_input("a replay holds one game; choose it with --game").into());
+    };
+    let (limits, worker) = (Limits::default(), &mut Worker::patient());
+    let recording = Recording { export: Some(&limits), ..Recording::of(&game.spec) };
+    Ok(replay::record(&mut *super::open(&game.spec)?, &recording, worker)?.encode(worker)?)
+}
+
+fn as_text(
+    games: Vec<(Source, SavedGame)>,
+    mut named: Option<FileFormat>,
+) -> anyhow::Result<String> {
+    let mut text = String::new();
     for (source, game) in games {
         let format =
             records::format_of(REGISTRY, &game.spec, named).with_context(|| source.to_string())?;
         named = Some(word(format.name)?);
         let session = super::open(&game.spec)?;
-        text += records::export(format, &game.spec, &*session, &game.agents, game.tags).trim_end();
+        let outcome = game.outcome.unwrap_or_else(|| session.outcome());
+        text += records::export(format, &game.spec, &*session, &outcome, &game.agents, game.tags)
+            .trim_end();
         text += "\n\n";
     }
     text.pop();
-    let Some(path) = args.output else { return Ok(io::stdout().write_all(text.as_bytes())?) };
-    let written =
-        std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
-    written.with_context(|| format!("cannot write {path:?}"))
+    Ok(text)
 }

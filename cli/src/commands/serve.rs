@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
@@ -10,9 +11,10 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use tokio::net::TcpListener;
 use tracing::level_filters::LevelFilter;
 
+use super::store;
 use crate::engine::games::REGISTRY;
 use crate::protocol::{Limit, Limits, MAX_INT, VERSION};
-use crate::server::{self, Host, Origin, Origins};
+use crate::server::{self, Host, Origin, Origins, StoreOptions};
 use crate::signals;
 use crate::spec_args::threads;
 
@@ -24,6 +26,12 @@ pub struct Args {
     /// Serve one client on standard input and output, and open no port
     #[arg(long, env = "GROUNDED_STDIO", value_parser = clap::builder::BoolishValueParser::new())]
     stdio: bool,
+    /// The folder to keep rooms in, or memory [default: in your data folder; memory with --stdio]
+    #[arg(long, env = "GROUNDED_STORE", value_name = "DIR|memory")]
+    store: Option<PathBuf>,
+    /// Delete a room this many days after it ends [default: never]
+    #[arg(long, env = "GROUNDED_KEEP_DAYS", value_name = "DAYS", value_parser = days)]
+    keep_days: Option<f64>,
     /// A site whose pages may connect, or * for any
     #[arg(long, env = "GROUNDED_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
     allow_origin: Vec<Origin>,
@@ -53,15 +61,21 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         .log_internal_errors(false)
         .init();
     let cores = args.threads.map_or_else(std::thread::available_parallelism, Ok)?;
-    let host = Host::new(REGISTRY, args.limits.0.clone(), cores);
+    let named = args.store.clone().or_else(|| args.stdio.then(|| store::MEMORY.into()));
+    let store = StoreOptions { folder: store::folder(named)?, keep_days: args.keep_days };
     let runtime = tokio::runtime::Runtime::new()?;
-    let served = runtime.block_on(serve(host, args));
+    let host =
+        runtime.block_on(async { Host::start(REGISTRY, args.limits.0.clone(), cores, &store) });
+    let folder = store.folder.unwrap_or(store::MEMORY.into());
+    let host = host.with_context(|| format!("cannot use the store {folder:?}"))?;
+    let served = runtime.block_on(serve(host.clone(), args, &folder));
+    host.stop();
     // A read of standard input cannot be cancelled, so it is not waited for.
     runtime.shutdown_background();
     served
 }
 
-async fn serve(host: Arc<Host>, args: Args) -> anyhow::Result<()> {
+async fn serve(host: Arc<Host>, args: Args, store: &Path) -> anyhow::Result<()> {
     if let Some(address) = &args.metrics_listen {
         let listener = bind(address).await?;
         tracing::info!("metrics at http://{}/metrics", listener.local_addr()?);
@@ -75,7 +89,7 @@ async fn serve(host: Arc<Host>, args: Args) -> anyhow::Result<()> {
     let (listener, shutdown) = (bind(&args.listen).await?, signals::stop_token()?);
     let address = listener.local_addr()?;
     writeln!(io::stdout(), "listening on http://{address}")?;
-    tracing::info!(protocol = VERSION, open_files = files, "connect to ws://{address}/ws");
+    tracing::info!(protocol = VERSION, open_files = files, ?store, "connect to ws://{address}/ws");
     let origins = Origins { allowed: args.allow_origin, public: args.public_url };
     server::serve(host, listener, origins, shutdown).await?;
     tracing::info!("stopped");
@@ -88,6 +102,11 @@ async fn bind(address: &str) -> anyhow::Result<TcpListener> {
         .with_context(|| format!("cannot listen on HOST:PORT {address:?}"))
 }
 
+fn days(text: &str) -> Result<f64, &'static str> {
+    let days = text.trim().parse().ok().filter(|&days: &f64| days > 0.0 && days <= 100_000.0);
+    days.ok_or("expected a number of days above 0, such as 30 or 0.5")
+}
+
 /// A `--max-NAME` flag for each limit.
 struct LimitArgs(Limits);
 
@@ -98,8 +117,8 @@ impl clap::Args for LimitArgs {
                 Limit::TotalMemory => "half of the machine's or container's".to_owned(),
                 _ => Limits::default().get(limit).to_string(),
             };
-            Arg::new(limit.name())
-                .long(format!("max-{}", limit.name().replace('_', "-")))
+            Arg::new(flag(limit))
+                .long(flag(limit))
                 .env(format!("GROUNDED_MAX_{}", limit.name().to_uppercase()))
                 .value_name("N")
                 .value_parser(amount)
@@ -113,8 +132,12 @@ impl clap::Args for LimitArgs {
     }
 }
 
+fn flag(limit: Limit) -> String {
+    format!("max-{}", limit.name().replace('_', "-"))
+}
+
 fn amount(text: &str) -> Result<u64, &'static str> {
-    let units = [("KiB", 10), ("MiB", 20), ("GiB", 30)];
+    let units = [("KiB", 10), ("MiB", 20), ("GiB", 30), ("TiB", 40)];
     let with_unit =
         units.into_iter().find_map(|(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
     let (number, shift) = with_unit.unwrap_or((text, 0));
@@ -132,7 +155,7 @@ impl FromArgMatches for LimitArgs {
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         for &limit in Limit::ALL {
-            matches.get_one(limit.name()).into_iter().for_each(|&value| self.0.set(limit, value));
+            matches.get_one(&flag(limit)).into_iter().for_each(|&value| self.0.set(limit, value));
         }
         Ok(())
     }

@@ -1,78 +1,67 @@
-//! A board as lines of text, three columns to a cell.
+//! A board as lines of text.
 
-use std::collections::HashMap;
+use std::ops::Range;
 
-use super::palette;
+use super::cells::Painter;
 use super::style::{FAINT, paint};
-use crate::protocol::{Board, CellKind, Layout, Overlay, Point, SessionInfo};
+use crate::protocol::{Board, CellKind, Layout, Point, SessionInfo};
 
-const CELL_WIDTH: usize = 3;
 /// From one hexagon to the next, which must be even to be halved.
 const HEX_PITCH: usize = 4;
 
-/// What a board says about its cells besides their kinds.
-struct Painter<'a> {
-    board: &'a Board,
-    session: &'a SessionInfo,
-    overlays: HashMap<Point, Overlay>,
-    labels: HashMap<Point, &'a str>,
-    tints: HashMap<Point, usize>,
+/// The text that a board may take.
+#[derive(Clone, Copy)]
+pub struct Space {
+    pub lines: usize,
+    pub columns: usize,
 }
 
-impl<'a> Painter<'a> {
-    fn new(board: &'a Board, session: &'a SessionInfo) -> Self {
-        let notes = board.details.iter().map(|note| (Point::new(note.row, note.column), note));
-        let labels =
-            board.labels.iter().map(|label| (Point::new(label.row, label.column), &*label.text));
-        Self {
-            board,
-            session,
-            overlays: board.overlays.iter().map(|mark| (mark.point(), mark.overlay)).collect(),
-            labels: labels
-                .chain(
-                    notes.clone().filter_map(|(point, note)| Some((point, note.label.as_deref()?))),
-                )
-                .collect(),
-            tints: notes.filter_map(|(point, note)| Some((point, note.tint?))).collect(),
-        }
-    }
+impl Space {
+    pub const ENDLESS: Self = Self { lines: usize::MAX, columns: usize::MAX };
+}
 
-    fn cell(&self, point: Point, kind: CellKind) -> String {
-        let (glyph, style) = palette::cell(kind, self.session);
-        let ground = ([' ', ' '], palette::ground(kind, self.tints.get(&point).copied()));
-        let ([left, right], behind) =
-            self.overlays.get(&point).map_or(ground, |&overlay| palette::overlay(overlay));
-        let face = self.labels.get(&point).map_or(glyph.to_string(), |&label| label.to_owned());
-        let text: String = format!("{left}{face}{right}").chars().take(CELL_WIDTH).collect();
-        paint(style.bg_color(Some(behind.into())), text)
-    }
-
-    /// The line of text that a cell is on, and the column where it starts.
-    fn place(&self, Point { row, column }: Point) -> (usize, usize) {
-        let offset = |index: usize| self.board.offsets.get(index).copied().unwrap_or(0);
-        match self.board.layout {
-            Layout::Square => (row, column * CELL_WIDTH),
-            Layout::Pointy => (row, column * HEX_PITCH + offset(row) * HEX_PITCH / 2),
-            Layout::Flat => (2 * row + offset(column), column * (HEX_PITCH + 1)),
-        }
+/// The line of text that a cell is on, and the column where it starts.
+fn place(board: &Board, Point { row, column }: Point, width: usize) -> (usize, usize) {
+    let offset = |index: usize| board.offsets.get(index).map_or(0, |&offset| offset.min(1024));
+    let pitch = HEX_PITCH.max(width);
+    match board.layout {
+        Layout::Square => (row, column * width),
+        Layout::Pointy => (row, column * pitch + offset(row) * pitch / 2),
+        Layout::Flat => (2 * row + offset(column), column * (pitch + 1)),
     }
 }
 
-pub fn board(board: &Board, session: &SessionInfo) -> Vec<String> {
+/// As many of `count` cells as fit, around the focus. The window moves in jumps, to spare the eye.
+fn window(count: usize, fitting: usize, focus: Option<usize>) -> Range<usize> {
+    let Some(focus) = focus.filter(|_| count > fitting) else { return 0..count };
+    let jump = fitting.div_ceil(3).max(1);
+    let start = (focus - focus % jump).saturating_sub(jump).min(count - fitting);
+    start..start + fitting
+}
+
+/// A board with a `focus` is cropped to `space`.
+pub fn board(board: &Board, session: &SessionInfo, space: Space) -> Vec<String> {
     let painter = Painter::new(board, session);
-    let margin = board.row_labels.iter().map(|label| label.len() + 1).max().unwrap_or(0);
+    let (width, focus) = (painter.width, board.focus);
+    let margin = board.row_labels.iter().map(|label| label.len() + 1).max().unwrap_or(0).min(8);
+    let rows = window(board.cells.len(), space.lines, focus.map(|focus| focus.row));
+    let fitting = space.columns.saturating_sub(margin) / width;
+    let columns =
+        window(board.cells.first().map_or(0, Vec::len), fitting, focus.map(|focus| focus.column));
     let mut pieces = Vec::new();
-    for (row, kinds) in board.cells.iter().enumerate() {
-        for (column, &kind) in kinds.iter().enumerate().filter(|(_, kind)| **kind != CellKind::Void)
-        {
+    for row in rows.clone() {
+        let kinds = board.cells[row].iter().enumerate().take(columns.end).skip(columns.start);
+        for (column, &kind) in kinds.filter(|(_, kind)| **kind != CellKind::Void) {
             let point = Point::new(row, column);
-            pieces.push((painter.place(point), painter.cell(point, kind)));
+            pieces.push((place(board, point, width), painter.cell(point, kind)));
         }
     }
     let below = pieces.iter().map(|((line, _), _)| line + 1).max().unwrap_or(0);
-    for (column, label) in board.column_labels.iter().enumerate() {
-        let (_, start) = painter.place(Point::new(board.rows - 1, column));
-        pieces.push(((below, start), paint(FAINT, format_args!("{label:^CELL_WIDTH$}"))));
+    for (column, label) in
+        board.column_labels.iter().enumerate().take(columns.end).skip(columns.start)
+    {
+        let (_, start) = place(board, Point::new(rows.end.saturating_sub(1), column), width);
+        pieces.push(((below, start), paint(FAINT, format_args!("{label:^width$}"))));
     }
     pieces.sort();
 
@@ -81,19 +70,12 @@ pub fn board(board: &Board, session: &SessionInfo) -> Vec<String> {
         let ((number, _), _) = pieces[0];
         let label =
             board.row_labels.get(number).filter(|_| board.layout != Layout::Flat && number < below);
-        let (mut text, mut end) = (
-            paint(
-                FAINT,
-                format_args!(
-                    "{:>margin$}",
-                    label.map_or(String::new(), |label| format!("{label} "))
-                ),
-            ),
-            left,
-        );
+        let label = label.map_or(String::new(), |label| format!("{label} "));
+        let (mut text, mut end) = (paint(FAINT, format_args!("{label:>margin$}")), left);
         for ((_, start), piece) in pieces {
-            text += &format!("{:gap$}{piece}", "", gap = start - end);
-            end = start + CELL_WIDTH;
+            text += &" ".repeat(start - end);
+            text += piece;
+            end = start + width;
         }
         text
     };

@@ -1,14 +1,15 @@
-//! A frame as text: the decision, then the board with the panel beside it.
-
-use std::io::{self, Write};
+//! A frame as text: its decision, and its board with the panel beside it.
 
 use super::style::{BAD, BOLD, FAINT, GOOD, WARNING, pad, paint, plain, width};
-use super::{board, palette};
+use super::{Space, board, palette};
 use crate::protocol::{
     Check, Counters, Frame, LegalMove, MoveDecision, Number, Outcome, Panel, SessionInfo, Verdict,
 };
 
 const BAR_CELLS: usize = 12;
+const STATS_PER_LINE: usize = 3;
+/// Of more legal moves than this, only these many are listed.
+const MOVES_LISTED: usize = 100;
 
 /// The game and who plays it.
 pub fn heading(session: &SessionInfo) -> String {
@@ -20,19 +21,25 @@ pub fn heading(session: &SessionInfo) -> String {
     format!("{}  {}\n", paint(BOLD, &session.title), facts.join(" · "))
 }
 
-pub fn write_frame(out: &mut impl Write, frame: &Frame, session: &SessionInfo) -> io::Result<()> {
+/// How the last move came about.
+pub(super) fn commentary(frame: &Frame) -> Vec<String> {
     let mut lines =
         frame.decision.as_ref().map(|made| decision(frame.index, made)).unwrap_or_default();
     if !frame.assumption.is_empty() {
         lines.push(format!("  {}", paint(WARNING, &frame.assumption)));
     }
-    let (left, right) = (board(&frame.board, session), panel(&frame.panel, session));
+    lines
+}
+
+pub(super) fn board_and_panel(frame: &Frame, session: &SessionInfo, space: Space) -> Vec<String> {
+    let mut lines = Vec::new();
+    let (left, right) = (board(&frame.board, session, space), panel(&frame.panel, session));
     let board_width = left.iter().map(|line| width(line)).max().unwrap_or(0);
     for row in 0..left.len().max(right.len()) {
         let [left, right] = [&left, &right].map(|side| side.get(row).map_or("", String::as_str));
         lines.push(format!("  {}    {right}", pad(left, board_width)).trim_end().to_owned());
     }
-    writeln!(out, "{}\n", lines.join("\n"))
+    lines
 }
 
 pub(super) fn verdict_word(verdict: Verdict) -> String {
@@ -70,19 +77,19 @@ fn panel(panel: &Panel, session: &SessionInfo) -> Vec<String> {
     let name_width = panel.standings.iter().map(|row| row.name.len()).max().unwrap_or(0);
     let mut lines = Vec::new();
     for row in &panel.standings {
-        let filled = (row.value.get() / row.maximum.get() * BAR_CELLS as f64).round() as usize;
+        let filled = ((row.value.get() / row.maximum.get() * BAR_CELLS as f64).round() as usize)
+            .min(BAR_CELLS);
         let bar = paint(palette::cell(row.kind, session).1, "━".repeat(filled));
-        let rest = paint(FAINT, "─".repeat(BAR_CELLS.saturating_sub(filled)));
-        lines.push(format!("{:name_width$} {bar}{rest} {}", row.name, row.text));
+        let rest = paint(FAINT, "─".repeat(BAR_CELLS - filled));
+        lines.push(format!("{} {bar}{rest} {}", pad(&row.name, name_width), row.text));
     }
     lines.extend(
         panel.sparkline.iter().map(|line| format!("{} {}", line.label, sparkline(&line.values))),
     );
     let stat =
         |key: &str| Some(format!("{} {}", key.replace('_', " "), panel.stats.as_ref()?.get(key)?));
-    lines.push(
-        session.panel.stats_keys.iter().filter_map(|key| stat(key)).collect::<Vec<_>>().join(" · "),
-    );
+    let stats: Vec<_> = session.panel.stats_keys.iter().filter_map(|key| stat(key)).collect();
+    lines.extend(stats.chunks(STATS_PER_LINE).map(|stats| stats.join(" · ")));
     lines.extend(panel.events.iter().map(|event| {
         paint(
             if event.big { BOLD } else { FAINT },
@@ -107,8 +114,12 @@ pub fn legal_moves(frame: &Frame) -> String {
     let (refused, others): (Vec<_>, Vec<_>) =
         frame.legal_moves.iter().partition(|legal| legal.certified == Some(false));
     let list = |title: &str, moves: Vec<&LegalMove>| {
-        let notations: Vec<&str> = moves.iter().map(|legal| &*legal.notation).collect();
-        (!moves.is_empty()).then(|| format!("{title} {}", notations.join(" ")))
+        let notations: Vec<&str> =
+            moves.iter().take(MOVES_LISTED).map(|legal| &*legal.notation).collect();
+        let between =
+            if notations.iter().any(|notation| notation.contains(' ')) { " · " } else { " " };
+        let more = if moves.len() > MOVES_LISTED { " …" } else { "" };
+        (!moves.is_empty()).then(|| format!("{title} {}{more}", notations.join(between)))
     };
     let none_pass = "No move passes the gate, so it will play the best there is:";
     let warning = paint(WARNING, if others.is_empty() { none_pass } else { "Not certified:" });

@@ -6,10 +6,12 @@
 mod analysis;
 mod audit;
 mod board;
+mod cells;
 mod comparison;
 mod decisions;
 mod frame;
 mod palette;
+mod screen;
 pub mod style;
 mod table;
 
@@ -18,10 +20,11 @@ use std::io::Write;
 
 pub use analysis::write_analysis;
 pub use audit::{write_audit, write_audit_totals, write_blunders};
-pub use board::board;
+pub use board::{Space, board};
 pub use comparison::write_comparison;
 pub use decisions::{write_decided, write_learned, write_monitored};
-pub use frame::{heading, legal_moves, result, write_frame};
+pub use frame::{heading, legal_moves, result};
+pub use screen::Screen;
 pub use table::write_table;
 
 /// Reports an error on standard error.

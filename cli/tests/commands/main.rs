@@ -6,6 +6,7 @@ mod compare;
 mod decisions;
 mod play;
 mod records;
+mod replays;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -83,14 +83,14 @@ impl Job {
     /// Works until there is a reply, or until a good place to pause. An interruption loses only the
     /// step in hand, and the job can be run again. A panic becomes an `internal` error.
     pub fn run(&mut self, worker: &mut Worker) -> Result<(), Interrupted> {
-        match catch_unwind(AssertUnwindSafe(|| self.work.run(worker))) {
+        match catching(|| self.work.run(worker)) {
             Ok(Ok(reply)) => self.reached = reply.map_or(Reached::Nothing, Reached::Reply),
             Ok(Err(Setback::Failed(Failure::Interrupted(stop)))) => return Err(stop),
             Ok(Err(Setback::Failed(Failure::Refused(error)))) => {
                 self.reached = Reached::Failed(error.into())
             }
             Ok(Err(Setback::Exceeded(limit))) => self.exceed(limit),
-            Err(panic) => self.reached = Reached::Failed(internal(&*panic).into()),
+            Err(bug) => self.reached = Reached::Failed(bug.into()),
         }
         Ok(())
     }
@@ -122,6 +122,11 @@ impl Job {
 /// The error for a request that was cancelled before it had anything to show.
 pub(super) fn cancelled() -> Error {
     Error::session("cancelled", "the request was cancelled, and did nothing")
+}
+
+/// Does work, and turns a panic in it into an `internal` error.
+pub fn catching<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| internal(&*panic))
 }
 
 fn internal(panic: &(dyn Any + Send)) -> Error {

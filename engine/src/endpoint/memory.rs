@@ -25,8 +25,8 @@ pub(super) struct Room {
     pub limit: Limit,
 }
 
-/// One endpoint's share of a [`SharedMemory`], given back when it is dropped.
-pub(super) struct Account {
+/// One endpoint's or room's share of a [`SharedMemory`], given back when it is dropped.
+pub struct Account {
     shared: SharedMemory,
     kept: u64,
     queued: u64,
@@ -40,7 +40,7 @@ impl Account {
 
     /// The room for something that holds `charged` bytes now. It is never less, so a client at a
     /// limit can still reuse what it has.
-    pub fn room(&self, limits: &Limits, charged: usize) -> Room {
+    pub(super) fn room(&self, limits: &Limits, charged: usize) -> Room {
         let own = limits.connection_memory.saturating_sub(self.kept + self.queued);
         let all = limits.total_memory.saturating_sub(self.shared.bytes());
         let limit = if own <= all { Limit::ConnectionMemory } else { Limit::TotalMemory };
@@ -51,6 +51,10 @@ impl Account {
     pub fn replace(&mut self, old_bytes: usize, new_bytes: usize) {
         self.kept = self.kept - old_bytes as u64 + new_bytes as u64;
         self.post();
+    }
+
+    pub fn set(&mut self, bytes: usize) {
+        self.replace(self.kept as usize, bytes);
     }
 
     pub fn set_queued(&mut self, bytes: usize) {

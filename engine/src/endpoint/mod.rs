@@ -2,7 +2,7 @@
 //!
 //! A request is answered in place if that is quick. Otherwise it becomes a [`Job`], which owns all
 //! that it needs, so the caller can run it anywhere and then hand it back. Requests are taken one
-//! at a time; queueing them, and `cancel`, are the caller's business.
+//! at a time. Queueing them, `cancel`, `hello` and rooms are the caller's business.
 
 mod audit_work;
 mod batch;
@@ -12,6 +12,7 @@ mod memory;
 mod play;
 mod session_work;
 mod shown;
+mod slot;
 mod stateless_work;
 
 use std::collections::BTreeMap;
@@ -20,24 +21,22 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-pub use job::{Job, Urgency};
-pub use memory::SharedMemory;
+pub use job::{Job, Urgency, catching};
+pub use memory::{Account, SharedMemory};
+pub use slot::Slot;
 
 use self::audit_work::AuditWork;
 use self::compare_work::{Intake, Round};
-use self::memory::Account;
 use self::play::Play;
 use self::session_work::{Action, SessionWork};
-use self::shown::{Address, Slot};
+use self::shown::Address;
 use crate::audit::Audit;
 use crate::catalogue::catalogue;
 use crate::compare::Comparison;
 use crate::game::{Inquiry, Question};
-use crate::protocol::reply::{Cancelled, Described, Pong, Welcome};
-use crate::protocol::request::Hello;
+use crate::protocol::reply::{Cancelled, Described, Pong};
 use crate::protocol::{
     Error, ErrorCode, Id, Limit, Limits, Message, Natural, Point, Request, VERSION, View, encode,
-    quoted,
 };
 use crate::setup::Registry;
 use crate::worker::Worker;
@@ -137,7 +136,6 @@ impl Endpoint {
 
     fn dispatch(&mut self, id: Option<Id>, request: Request) -> Result<Answer, Error> {
         let job = match request {
-            Request::Hello(hello) => return Ok(Response::new(id, &self.greet(&hello)?).into()),
             Request::Describe(_) => {
                 let (version, catalogue) = (VERSION.into(), catalogue(self.registry));
                 return Ok(Response::new(id, &Described { version, catalogue }).into());
@@ -174,12 +172,14 @@ impl Endpoint {
             Request::Compare(compare) => Intake::begin(id, compare, self),
             Request::Audit(audit) => AuditWork::begin(id, audit, self),
             Request::Export(export) => {
-                self.in_slot(id, export.slot, Action::Export(self.registry, export.format))?
+                let action = Action::Export(self.registry, self.limits.clone(), export.format);
+                self.in_slot(id, export.slot, action)?
             }
             Request::Import(import) => stateless_work::import(id, import, self),
             Request::Learn(learn) => stateless_work::learn(id, learn),
             Request::Runtime(runtime) => stateless_work::runtime(id, runtime)?,
             Request::Monitor(monitor) => stateless_work::monitor(id, monitor)?,
+            _ => return Err(Error::denied("no_server", "only a server knows players and rooms")),
         };
         Ok(self.try_in_place(job))
     }
@@ -195,17 +195,20 @@ impl Endpoint {
         job.settle(self)
     }
 
-    fn greet(&mut self, hello: &Hello) -> Result<Welcome, Error> {
-        fn major(version: &str) -> Option<&str> {
-            version.trim().split('.').next()
+    pub fn set_view(&mut self, view: View) {
+        self.view = view;
+    }
+
+    /// Answers a request that names a room from this copy of the room's session, as if from a slot.
+    pub fn consult(&mut self, copy: Slot, id: Option<Id>, request: Request) -> Answer {
+        let room = self.memory.room(&self.limits, 0);
+        if copy.bytes() > room.bytes {
+            let error = self.limits.exceeded(room.limit, "the room's game is too large to copy");
+            return Response::error(id, &error).into();
         }
-        if let Some(version) = hello.version.as_ref().filter(|asked| major(asked) != major(VERSION))
-        {
-            let message = format!("this server speaks protocol {VERSION}, not {}", quoted(version));
-            return Err(Error::malformed("bad_version", message).at("version"));
-        }
-        self.view = hello.view;
-        Ok(Welcome { version: VERSION.into(), limits: Limits::clone(&self.limits) })
+        self.memory.replace(0, copy.bytes());
+        self.slots.insert(Natural::default(), Some(copy));
+        self.handle(id, request)
     }
 
     fn in_slot(&mut self, id: Option<Id>, slot: Natural, action: Action) -> Result<Job, Error> {

@@ -1,21 +1,21 @@
 //! A request about a session, together with that session.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use super::job::{Job, Reached, Setback, Urgency, Work, cancelled};
+use super::job::{Job, Reached, Setback, Urgency, Work, cancelled, catching};
 use super::memory::Room;
 use super::play::Play;
-use super::shown::{Address, Remarks, Shown, Slot};
+use super::shown::{Address, Remarks, Shown};
+use super::slot::Slot;
 use super::{Answer, Endpoint, Response};
 use crate::game::{Finding, Inquiry, Question};
-use crate::protocol::reply::{Analysed, Exported, Selection, Stopped, Supplied};
+use crate::protocol::reply::{Analysed, Selection, Stopped, Supplied};
 use crate::protocol::{
     Analysis, Effort, Error, FileFormat, Limit, Limits, Point, SessionSpec, View,
 };
+use crate::session;
 use crate::setup::Registry;
 use crate::worker::Worker;
-use crate::{records, session};
 
 pub(super) enum Action {
     Open { registry: Registry, limits: Arc<Limits>, spec: Box<SessionSpec> },
@@ -23,7 +23,7 @@ pub(super) enum Action {
     Select(Point),
     Analyse { inquiry: Inquiry, best: Option<Box<Analysis>> },
     Ask(Question),
-    Export(Registry, FileFormat),
+    Export(Registry, Arc<Limits>, FileFormat),
     Undo(usize),
     Frame(Option<usize>),
 }
@@ -47,6 +47,7 @@ impl Work for SessionWork {
             Action::Analyse { inquiry, .. } if inquiry.effort != Effort::Quick => {
                 Urgency::Background
             }
+            Action::Export(..) => Urgency::Background,
             _ => Urgency::Live,
         }
     }
@@ -59,7 +60,8 @@ impl Work for SessionWork {
         let Address { id, slot } = self.address;
         let reply = match (&mut self.action, &mut self.held) {
             (Action::Open { registry, limits, spec }, held) => {
-                let mut opened = Slot::new(session::open(registry, spec, limits, worker)?, spec);
+                let mut opened =
+                    Slot::new(session::open(registry, spec, limits, worker)?, spec, None);
                 let index = opened.session.index();
                 let shown = Shown::one(self.view, &mut opened, index, worker)?;
                 if opened.bytes() > self.room.bytes {
@@ -86,13 +88,13 @@ impl Work for SessionWork {
                     Response::new(id, &Supplied { slot, declaration, pieces })
                 }
             },
-            (&mut Action::Export(registry, format), Some(Slot { session, spec, .. })) => {
-                worker.spend(8 * session.index() as u64)?;
-                let players = session.info().seats.into_iter().map(|seat| seat.agent);
-                let writer = records::format_of(registry, spec, Some(format))?;
-                let text =
-                    Some(records::export(writer, spec, &**session, players, Default::default()));
-                Response::new(id, &Exported { slot, format, text })
+            (Action::Export(registry, limits, format), Some(held)) => {
+                let exported = held.export(registry, limits, (slot, *format), worker)?;
+                if exported.base64.as_ref().map_or(0, String::len) + held.bytes() > self.room.bytes
+                {
+                    return Err(Setback::Exceeded(self.room.limit));
+                }
+                Response::new(id, &exported)
             }
             (Action::Undo(count), Some(held)) => {
                 let played = held.session.index();
@@ -157,7 +159,7 @@ impl SessionWork {
     /// Takes back the moves that the client has not been told of, and gives the error's reply.
     fn fail(&mut self, error: &Error) -> Response {
         if let (Action::Play(_), Some(held)) = (&self.action, &mut self.held)
-            && catch_unwind(AssertUnwindSafe(|| held.session.rewind(self.told))).is_err()
+            && catching(|| held.session.rewind(self.told)).is_err()
         {
             // A game that cannot replay its own log is beyond saving.
             self.held = None;

@@ -1,59 +1,14 @@
 //! Positions on their way to a client, in the view that it chose.
 
-use std::cell::OnceCell;
-
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
 
 use super::Response;
 use super::batch::Batch;
-use crate::protocol::reply::{Frames, Stopped, Turns};
-use crate::protocol::{Frame, Id, Natural, SessionSpec, Turn, View};
-use crate::session::Session;
+use super::slot::Slot;
+use crate::protocol::reply::{Deltas, Frames, Stopped, Turns};
+use crate::protocol::{Frame, Id, Natural, Turn, View};
+use crate::session::DeltaBase;
 use crate::worker::{Interrupted, Worker};
-
-/// What a slot costs besides its session: its place in the map, and its encoded info.
-const SLOT_BYTES: usize = 1024;
-
-/// An open session.
-pub(super) struct Slot {
-    pub session: Box<dyn Session>,
-    /// The settings and the starting position, for `export`.
-    pub spec: Box<SessionSpec>,
-    spec_bytes: usize,
-    /// Every `frames` reply repeats the session's info, so it is encoded once.
-    info: OnceCell<Box<RawValue>>,
-}
-
-impl Slot {
-    pub fn new(session: Box<dyn Session>, opened: &SessionSpec) -> Self {
-        let SessionSpec { game, size, players, until_length, rules, position, .. } = opened;
-        let (game, size, rules, position) =
-            (game.clone(), size.clone(), rules.clone(), position.clone());
-        let texts = size.iter().chain(&position).map(String::len);
-        let values = rules.values().flatten().map(|value| value.to_string().len());
-        let spec_bytes = game.len() + texts.chain(values).sum::<usize>();
-        let (players, until_length) = (*players, *until_length);
-        let spec = SessionSpec {
-            game,
-            size,
-            players,
-            until_length,
-            rules,
-            position,
-            ..SessionSpec::default()
-        };
-        Self { session, spec: spec.into(), spec_bytes, info: OnceCell::new() }
-    }
-
-    pub fn bytes(&self) -> usize {
-        SLOT_BYTES + self.spec_bytes + self.session.bytes()
-    }
-
-    fn info(&self) -> &RawValue {
-        self.info
-            .get_or_init(|| to_raw_value(&self.session.info()).expect("the info is plain data"))
-    }
-}
 
 /// The request and the slot that a reply is about.
 #[derive(Clone, Copy)]
@@ -72,6 +27,7 @@ pub(super) struct Remarks {
 
 pub(super) enum Shown {
     Frames(Batch<Box<Frame>>),
+    Deltas(Batch<Box<RawValue>>),
     Turns(Batch<Box<Turn>>),
 }
 
@@ -79,17 +35,19 @@ impl Shown {
     pub fn new(view: View) -> Self {
         match view {
             View::Full => Self::Frames(Batch::default()),
+            View::Delta => Self::Deltas(Batch::default()),
             View::Lean => Self::Turns(Batch::default()),
         }
     }
 
+    /// A position that follows from none that the client has, and so is sent whole.
     pub fn one(
         view: View,
         held: &mut Slot,
         index: usize,
         worker: &mut Worker,
     ) -> Result<Self, Interrupted> {
-        let mut shown = Self::new(view);
+        let mut shown = Self::new(if view == View::Delta { View::Full } else { view });
         shown.add(held, index, worker)?;
         Ok(shown)
     }
@@ -100,7 +58,14 @@ impl Shown {
         index: usize,
         worker: &mut Worker,
     ) -> Result<(), Interrupted> {
+        // Taken, so that it cannot outlive moves that were undone in another view.
+        let base = held.delta_base.take();
         match self {
+            Self::Deltas(deltas) => {
+                let (delta, next) = DeltaBase::advance(base, &mut *held.session, index, worker)?;
+                held.delta_base = Some(next);
+                deltas.push(delta);
+            }
             Self::Frames(frames) => frames.push(Box::new(held.session.frame(index, worker)?)),
             Self::Turns(turns) => turns.push(Box::new(held.session.turn(index))),
         }
@@ -111,6 +76,7 @@ impl Shown {
     pub fn seal(&mut self) -> usize {
         match self {
             Self::Frames(frames) => frames.seal(),
+            Self::Deltas(deltas) => deltas.seal(),
             Self::Turns(turns) => turns.seal(),
         }
     }
@@ -119,6 +85,7 @@ impl Shown {
     pub fn is_full(&self, streamed: bool, spare: usize) -> bool {
         match self {
             Self::Frames(frames) => frames.is_full(streamed, spare),
+            Self::Deltas(deltas) => deltas.is_full(streamed, spare),
             Self::Turns(turns) => turns.is_full(streamed, spare),
         }
     }
@@ -131,6 +98,7 @@ impl Shown {
                 let (session, position) = (held.info(), held.session.position(index));
                 Response::new(id, &Frames { slot, session, frames, position, partial, stopped })
             }
+            Self::Deltas(deltas) => Response::new(id, &Deltas { slot, deltas, partial, stopped }),
             Self::Turns(turns) => {
                 let session = opening.then(|| held.session.info());
                 Response::new(id, &Turns { slot, session, turns, partial, stopped })

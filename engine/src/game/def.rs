@@ -97,6 +97,8 @@ impl Metric {
 pub trait AnyGame: Send + Sync {
     fn player_names(&self) -> &[&'static str];
 
+    fn is_real_time(&self) -> bool;
+
     /// Starts a session at the spec's position, and plays its `moves`.
     fn open(
         &self,
@@ -109,6 +111,10 @@ pub trait AnyGame: Send + Sync {
 impl<G: Game> AnyGame for G {
     fn player_names(&self) -> &[&'static str] {
         self.players()
+    }
+
+    fn is_real_time(&self) -> bool {
+        self.controls().is_some()
     }
 
     fn open(

@@ -1,11 +1,15 @@
 //! The games. Each is one folder, and one line in [`REGISTRY`].
 
+pub mod breakout;
 pub mod checkers;
 pub mod chinese_checkers;
 pub mod connect4;
 pub mod go;
 pub mod hexxagon;
+pub mod minesweeper;
+pub mod snake;
 pub mod tictactoe;
+pub mod twenty48;
 
 use crate::setup::Registry;
 
@@ -17,4 +21,8 @@ pub static REGISTRY: Registry = &[
     &go::DEF,
     &hexxagon::DEF,
     &chinese_checkers::DEF,
+    &snake::DEF,
+    &minesweeper::DEF,
+    &twenty48::DEF,
+    &breakout::DEF,
 ];

@@ -70,7 +70,7 @@ impl<G: Game> Seated<G> {
         let game = self.game();
         let view = game.view(&at.state, self.viewer(at));
         let decision = self.log.decision_into(at.index());
-        let legal = self.person_to_move(at).map(|_| game.move_list(&view)).unwrap_or_default();
+        let legal = self.viewer_to_move(at).map(|_| game.move_list(&view)).unwrap_or_default();
         let to_move = self.to_move(at);
         Turn {
             index: at.index(),
@@ -91,15 +91,14 @@ impl<G: Game> Seated<G> {
     ) -> Result<Frame, Interrupted> {
         let (game, now) = (self.game(), &chronicle.now);
         let view = game.view(&now.state, self.viewer(now));
-        let person = self.person_to_move(now);
-        let legal_moves = match person {
+        let legal_moves = match self.viewer_to_move(now) {
             Some(seat) => self.offered(seat, &view, &game.move_list(&view), worker)?,
             None => Vec::new(),
         };
         let mut frame = Frame {
             index: now.index(),
             to_move: self.to_move(now),
-            awaiting_input: person.is_some(),
+            awaiting_input: self.person_to_move(now).is_some(),
             decision: None,
             board: game.board(&view),
             transition: Vec::new(),
@@ -116,7 +115,10 @@ impl<G: Game> Seated<G> {
             let (seat, before) = (chronicle.before.mover(game), &chronicle.before.state);
             // A move is named as its player saw it, and drawn as the viewer did.
             let known = &game.view(before, Some(seat));
-            frame.decision = Some(self.told(seat, known, decision));
+            frame.decision = Some(match self.recalled.get(&now.index()) {
+                Some(recalled) => MoveDecision::clone(recalled),
+                None => told(game, seat, self.setup.seats[seat], known, decision),
+            });
             frame.move_cells = game.cells(known, &decision.played);
             let rejected = decision.overridden().map(|rejected| game.cells(known, rejected));
             let (before, played) = (&game.view(before, self.viewer(now)), &decision.played);
@@ -151,30 +153,6 @@ impl<G: Game> Seated<G> {
         Ok(moves.iter().enumerate().map(offer).collect())
     }
 
-    fn told(&self, seat: usize, view: &G::View, decision: &Decision<G>) -> MoveDecision {
-        let (game, occupant) = (self.game(), self.setup.seats[seat]);
-        let ruling = decision.ruling.as_ref();
-        let (notes, metrics) = match &decision.source {
-            Source::Spec => (vec!["given in the spec".into()], Scalars::default()),
-            Source::Seat => Default::default(),
-            Source::Search(thought) => (vec![thought.note()], thought.metrics()),
-        };
-        MoveDecision {
-            seat,
-            player: game.players()[seat].into(),
-            agent: occupant.name(),
-            played: game.describe(view, &decision.played),
-            notation: game.notation(&decision.played),
-            proposal: ruling.map(|ruling| game.describe(view, &ruling.proposal)),
-            verdict: decision.verdict(),
-            checks: ruling.map(|ruling| ruling.checks(game, view)).unwrap_or_default(),
-            notes,
-            metrics,
-            regime: occupant.regime(),
-            lapse: ruling.map(|ruling| ruling.lapse(game, view)).unwrap_or_default(),
-        }
-    }
-
     /// Adds the move's overlays, arrows and stills. `rejected` has the cells of a replaced proposal.
     fn draw_move(&self, frame: &mut Frame, change: &Change<G>, rejected: Option<Vec<Point>>) {
         let (game, is_override) = (self.game(), rejected.is_some());
@@ -201,7 +179,8 @@ impl<G: Game> Seated<G> {
                 seat: change.seat,
                 cells: cells.clone(),
             });
-            frame.arrows = arrows.into_iter().filter(|arrow| arrow.fits(&before)).collect();
+            frame.arrows =
+                arrows.into_iter().filter(|arrow| arrow.fits(|cell| before.cell(cell))).collect();
         }
     }
 
@@ -223,6 +202,10 @@ impl<G: Game> Seated<G> {
         worker: &mut Worker,
     ) -> Result<PieceSelection, Failure> {
         let (game, seat) = (self.game(), self.awaited_person()?);
+        if self.viewer_to_move(self.log.head()).is_none() {
+            let message = format!("only {} may pick a piece now", game.players()[seat]);
+            return Err(Error::session("not_your_turn", message).into());
+        }
         let view = game.view(&self.log.head().state, Some(seat));
         let mut overlays = vec![Mark::new(piece, Overlay::Selected)];
         let listed = game.move_list(&view).into_iter();
@@ -250,5 +233,35 @@ impl<G: Game> Seated<G> {
             hint: "Choose a marked cell to move to.".into(),
             moves,
         })
+    }
+}
+
+/// A decision in words. `view` is the one that it was made in.
+pub(super) fn told<G: Game>(
+    game: &G,
+    seat: usize,
+    occupant: Seat,
+    view: &G::View,
+    decision: &Decision<G>,
+) -> MoveDecision {
+    let ruling = decision.ruling.as_ref();
+    let (notes, metrics) = match &decision.source {
+        Source::Spec => (vec!["given in the spec".into()], Scalars::default()),
+        Source::Seat => Default::default(),
+        Source::Search(thought) => (vec![thought.note()], thought.metrics()),
+    };
+    MoveDecision {
+        seat,
+        player: game.players()[seat].into(),
+        agent: occupant.name(),
+        played: game.describe(view, &decision.played),
+        notation: game.notation(&decision.played),
+        proposal: ruling.map(|ruling| game.describe(view, &ruling.proposal)),
+        verdict: decision.verdict(),
+        checks: ruling.map(|ruling| ruling.checks(game, view)).unwrap_or_default(),
+        notes,
+        metrics,
+        regime: occupant.regime(),
+        lapse: ruling.map(|ruling| ruling.lapse(game, view)).unwrap_or_default(),
     }
 }

@@ -1,13 +1,19 @@
 //! A match with its seats, behind an interface that is the same for every game.
 
 mod analysis;
+mod delta;
 mod frames;
 mod panel;
+mod pending;
 mod review;
 mod seated;
+mod standpoint;
 
+pub use delta::DeltaBase;
+pub use pending::{LoggedMove, Mover, PendingMove};
 pub(crate) use seated::start;
 
+use crate::agent::Agent;
 use crate::game::{Finding, Inquiry, Question};
 use crate::protocol::{
     Analysis, Counters, Error, Frame, Limits, Outcome, PieceSelection, Point, SessionInfo,
@@ -32,6 +38,15 @@ pub enum Waiting {
     Person,
     /// The game is over or cut off.
     Nobody,
+}
+
+/// Whose knowledge a session's frames, turns and answers keep to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewer {
+    /// One client for all the seats: the person to move, else the first person, else a spectator.
+    Client,
+    /// This seat, or with `None` a spectator.
+    Reader(Option<usize>),
 }
 
 /// A move that was played, in the notation that the legal moves and an analysis give it.
@@ -70,6 +85,15 @@ pub trait Session: Send {
 
     fn waiting(&self) -> Waiting;
 
+    /// The seat to move, unless the game is over or cut off.
+    fn mover(&self) -> Option<usize>;
+
+    fn view_as(&mut self, viewer: Viewer);
+
+    fn seat_agent(&mut self, seat: usize, agent: Agent);
+
+    fn duplicate(&self) -> Box<dyn Session>;
+
     fn outcome(&self) -> Outcome {
         self.outcome_at(self.index())
     }
@@ -80,7 +104,24 @@ pub trait Session: Send {
     fn play_opening(&mut self, plies: usize, worker: &mut Worker) -> Result<(), Interrupted>;
 
     /// Every move's notation.
-    fn moves(&self) -> Vec<String>;
+    fn moves(&self) -> Vec<String> {
+        self.moves_from(0)
+    }
+
+    fn moves_from(&self, index: usize) -> Vec<String>;
+
+    /// The moves that the spec gave and that still stand, and who chose each of the rest.
+    fn given_moves_and_log(&self) -> (Vec<String>, Box<dyn Iterator<Item = Mover> + '_>);
+
+    /// The text of every chance outcome so far. `spec` is what the session was opened with.
+    fn chances(&self, spec: &SessionSpec) -> Result<Vec<String>, Error>;
+
+    /// The notation of the move that `text` names for the seat to move.
+    fn read_move(&self, text: &str, must_be_legal: bool) -> Result<Text, Error>;
+
+    /// # Panics
+    /// If no seat is to move.
+    fn first_legal_move(&self) -> Text;
 
     /// The move that was played at `index`.
     fn played(&self, index: usize) -> Played;
@@ -92,6 +133,12 @@ pub trait Session: Send {
 
     /// Plays a person's move, or in a guarded seat proposes it.
     fn submit(&mut self, notation: &str, worker: &mut Worker) -> Result<(), Failure>;
+
+    /// The next move, to be chosen anywhere and then given to [`Self::recall`].
+    fn pending(&self, mover: Mover) -> Result<Box<dyn PendingMove>, Error>;
+
+    /// Plays a move just as it was logged.
+    fn recall(&mut self, logged: &LoggedMove) -> Result<(), Error>;
 
     /// Takes back the moves after the first `index`.
     fn rewind(&mut self, index: usize);

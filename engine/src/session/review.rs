@@ -1,9 +1,11 @@
-//! Looking back over a log, for audits and comparisons.
+//! Looking back over a log, for audits, comparisons and exports.
 
-use super::{Account, Played};
+use super::seated::Seated;
+use super::{Account, Mover, Played};
 use crate::game::Game;
 use crate::log::Match;
 use crate::protocol::Verdict;
+use crate::setup::PERSON;
 
 pub(super) fn played<G: Game>(log: &Match<G>, index: usize) -> Played {
     let (game, decision) = (log.game(), &log.decisions()[index]);
@@ -14,6 +16,23 @@ pub(super) fn played<G: Game>(log: &Match<G>, index: usize) -> Played {
         proposal: decision.ruling.as_ref().map(|ruling| listed(&ruling.proposal)),
         verdict: decision.verdict(),
     }
+}
+
+/// Who chose each move from `index` on.
+pub(super) fn movers<G: Game>(session: &Seated<G>, index: usize) -> impl Iterator<Item = Mover> {
+    let (game, log) = (session.game(), &session.log);
+    let mut cursor = log.at(index).into_owned();
+    log.decisions()[index..].iter().map(move |decision| {
+        let is_person = session.setup.seats[cursor.mover(game)].is_person();
+        log.advance(&mut cursor);
+        match session.recalled.get(&cursor.index()) {
+            _ if !is_person => Mover::Agent,
+            Some(told) if told.agent != PERSON => Mover::StandIn { agent: told.agent.to_string() },
+            _ => Mover::Person(
+                game.notation(decision.overridden().unwrap_or(&decision.played)).into(),
+            ),
+        }
+    })
 }
 
 pub(super) fn account<G: Game>(log: &Match<G>, has_drawn: bool) -> Account {

@@ -1,21 +1,29 @@
 //! The match loop: whose turn it is, and playing it.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use super::panel::Chronicle;
-use super::{Account, Failure, Played, Session, Waiting, analysis, review};
+use super::pending::Pending;
+use super::standpoint::Standpoint;
+use super::{
+    Account, Failure, LoggedMove, Mover, PendingMove, Played, Session, Viewer, Waiting, analysis,
+    review,
+};
+use crate::agent::Agent;
 use crate::game::{Finding, Game, Inquiry, Next, Question};
-use crate::level::Level;
 use crate::log::{Cursor, Decision, Match, Source};
+use crate::perft;
 use crate::protocol::{
-    Analysis, Counters, Error, Frame, Outcome, PieceSelection, Point, SessionInfo, SessionSpec,
-    Turn, choices, quoted,
+    Analysis, Counters, Error, Frame, MoveDecision, Outcome, PieceSelection, Point, SessionInfo,
+    SessionSpec, Text, Turn, quoted,
 };
 use crate::rng::Rng;
 use crate::setup::{Seat, Setup};
 use crate::worker::{Interrupted, Worker};
-use crate::{gate, perft};
 
-/// The most legal moves that an error lists.
-const MOVES_LISTED: usize = 30;
+/// What a recalled decision takes, roughly.
+const RECALLED_BYTES: usize = 1024;
 
 /// A match of one game, with its seats filled.
 pub(super) struct Seated<G: Game> {
@@ -23,6 +31,9 @@ pub(super) struct Seated<G: Game> {
     pub log: Match<G>,
     /// Made for the first frame, so a session that shows none has no use for it.
     pub chronicle: Option<Box<Chronicle<G>>>,
+    /// The decisions that came as words, by the index of the position that they led to.
+    pub recalled: BTreeMap<usize, Arc<MoveDecision>>,
+    viewer: Viewer,
     /// Whether an agent has ever chosen at random.
     has_drawn: bool,
 }
@@ -45,9 +56,11 @@ pub(crate) fn start<G: Game>(
     worker.spend(spec.position.as_ref().map_or(0, String::len) as u64 / 8)?;
     let state = starting_state(&game, spec)?;
     let log = Match::new(game, setup.world.take(), state, worker)?;
-    let mut session = Box::new(Seated { setup, log, chronicle: None, has_drawn: false });
+    let (recalled, viewer) = (BTreeMap::new(), Viewer::Client);
+    let mut session =
+        Box::new(Seated { setup, log, chronicle: None, recalled, viewer, has_drawn: false });
     for (place, text) in spec.moves.iter().enumerate() {
-        let played = session.mover().and_then(|seat| session.read_move(seat, text, true));
+        let played = session.standpoint().and_then(|from| from.read_move(text, true));
         let played = played.map_err(|error| {
             let message = format!("move {}: {error}", place + 1);
             Error {
@@ -79,44 +92,40 @@ impl<G: Game> Seated<G> {
         self.to_move(at).filter(|&seat| self.setup.seats[seat].is_person())
     }
 
-    /// Whose knowledge the client gets: the person to move, else the first person, else nobody's.
+    /// The seat whose knowledge is shown, if any is.
     pub fn viewer(&self, at: &Cursor<G::State>) -> Option<usize> {
-        self.person_to_move(at)
-            .or_else(|| self.setup.seats.iter().position(|seat| seat.is_person()))
+        let first_person = || self.setup.seats.iter().position(|seat| seat.is_person());
+        match self.viewer {
+            Viewer::Client => self.person_to_move(at).or_else(first_person),
+            Viewer::Reader(seat) => seat,
+        }
     }
 
-    fn mover(&self) -> Result<usize, Error> {
-        self.to_move(self.log.head()).ok_or_else(|| {
+    /// The viewer's seat, if the viewer is a person who is to move.
+    pub fn viewer_to_move(&self, at: &Cursor<G::State>) -> Option<usize> {
+        let is_viewer =
+            |&seat: &usize| [Viewer::Client, Viewer::Reader(Some(seat))].contains(&self.viewer);
+        self.person_to_move(at).filter(is_viewer)
+    }
+
+    #[inline]
+    fn standpoint_of(&self, seat: usize) -> Standpoint<'_, G> {
+        Standpoint { game: self.game(), world: self.log.world(), at: self.log.head(), seat }
+    }
+
+    fn standpoint(&self) -> Result<Standpoint<'_, G>, Error> {
+        self.mover().map(|seat| self.standpoint_of(seat)).ok_or_else(|| {
             Error::session("game_over", format!("the game is over: {}", self.outcome().reason))
         })
     }
 
     /// The seat to move, which must be a person's.
     pub fn awaited_person(&self) -> Result<usize, Error> {
-        let seat = self.mover()?;
+        let seat = self.standpoint()?.seat;
         let Seat::Agent(agent) = self.setup.seats[seat] else { return Ok(seat) };
         let (player, agent) = (self.game().players()[seat], agent.name());
         let message = format!("{player} is to move, and is played by {agent}; send step");
         Err(Error::session("not_your_turn", message))
-    }
-
-    fn read_move(&self, seat: usize, text: &str, must_be_legal: bool) -> Result<G::Move, Error> {
-        let game = self.game();
-        let view = game.view(&self.log.head().state, Some(seat));
-        let (reason, problem) = match game.parse_move(&view, text.trim()) {
-            Ok(named) if !must_be_legal || game.is_legal(&view, &named) => return Ok(named),
-            Ok(named) => {
-                let why = game.why_illegal(&view, &named);
-                (game.illegal_reason(&view, &named), format!("is illegal: {why}"))
-            }
-            Err(problem) => ("unreadable_move", format!("is not a move: {problem}")),
-        };
-        let legal = game.move_list(&view);
-        let offer = match legal.len() {
-            ..=MOVES_LISTED => choices(legal.iter().map(|legal| game.notation(legal))),
-            count => format!("one of {count} moves, such as {}", game.notation(&legal[0])),
-        };
-        Err(Error::session(reason, format!("{} {problem}; play {offer}", quoted(text))))
     }
 }
 
@@ -135,6 +144,24 @@ impl<G: Game> Session for Seated<G> {
             Some(Seat::Person { .. }) => Waiting::Person,
             None => Waiting::Nobody,
         }
+    }
+
+    #[inline]
+    fn mover(&self) -> Option<usize> {
+        self.to_move(self.log.head())
+    }
+
+    fn view_as(&mut self, viewer: Viewer) {
+        self.viewer = viewer;
+    }
+
+    fn seat_agent(&mut self, seat: usize, agent: Agent) {
+        self.setup.seats[seat] = Seat::Agent(agent);
+    }
+
+    fn duplicate(&self) -> Box<dyn Session> {
+        let (setup, log, recalled) = (self.setup.clone(), self.log.clone(), self.recalled.clone());
+        Box::new(Self { setup, log, chronicle: None, recalled, ..*self })
     }
 
     fn outcome_at(&self, index: usize) -> Outcome {
@@ -157,12 +184,31 @@ impl<G: Game> Session for Seated<G> {
         Ok(())
     }
 
-    fn moves(&self) -> Vec<String> {
-        self.log
-            .decisions()
-            .iter()
-            .map(|decision| self.game().notation(&decision.played).into())
-            .collect()
+    fn moves_from(&self, index: usize) -> Vec<String> {
+        let decisions = self.log.decisions()[index..].iter();
+        decisions.map(|decision| self.game().notation(&decision.played).into()).collect()
+    }
+
+    fn given_moves_and_log(&self) -> (Vec<String>, Box<dyn Iterator<Item = Mover> + '_>) {
+        let given =
+            self.log.decisions().iter().take_while(|made| matches!(made.source, Source::Spec));
+        let given: Vec<String> =
+            given.map(|made| self.game().notation(&made.played).into()).collect();
+        let log = review::movers(self, given.len());
+        (given, Box::new(log))
+    }
+
+    fn chances(&self, spec: &SessionSpec) -> Result<Vec<String>, Error> {
+        Ok(self.log.written_chances(starting_state(self.game(), spec)?))
+    }
+
+    fn read_move(&self, text: &str, must_be_legal: bool) -> Result<Text, Error> {
+        Ok(self.game().notation(&self.standpoint()?.read_move(text, must_be_legal)?))
+    }
+
+    fn first_legal_move(&self) -> Text {
+        let from = self.standpoint_of(self.log.head().mover(self.game()));
+        self.game().notation(&self.game().move_list(&from.view())[0])
     }
 
     fn played(&self, index: usize) -> Played {
@@ -175,38 +221,54 @@ impl<G: Game> Session for Seated<G> {
 
     fn step(&mut self, count: usize, worker: &mut Worker) -> Result<(), Interrupted> {
         for _ in 0..count {
-            let head = self.log.head();
-            let Some(seat) = self.to_move(head) else { break };
+            let Some(seat) = self.mover() else { break };
             let Seat::Agent(agent) = self.setup.seats[seat] else { break };
-            worker.spend(1)?;
-            let rng = &mut Rng::keyed(self.setup.seed + seat as i64, head.index());
-            let game = self.log.game();
-            let view = game.view(&head.state, Some(seat));
-            let decision = agent.decide(game, &view, || self.log.future(), rng, worker)?;
-            drop(view);
-            self.has_drawn |= rng.has_chosen();
+            let (decision, has_drawn) =
+                self.standpoint_of(seat).agents_decision(agent, self.setup.seed, worker)?;
+            self.has_drawn |= has_drawn;
             self.log.play(decision, worker)?;
         }
         Ok(())
     }
 
     fn submit(&mut self, notation: &str, worker: &mut Worker) -> Result<(), Failure> {
-        worker.spend(notation.len() as u64 / 8)?;
         let seat = self.awaited_person()?;
         let guarded = self.setup.seats[seat].is_gated();
-        let named = self.read_move(seat, notation, !guarded)?;
-        let decision = if guarded {
-            let view = self.game().view(&self.log.head().state, Some(seat));
-            let (played, ruling) = gate::rule(self.game(), &view, named, Level::DEFAULT, worker)?;
-            Decision { played, source: Source::Seat, ruling: Some(ruling) }
-        } else {
-            Decision::ungated(named, Source::Seat)
-        };
+        let decision = self.standpoint_of(seat).persons_decision(notation, guarded, worker)?;
         Ok(self.log.play(decision, worker)?)
+    }
+
+    fn pending(&self, mover: Mover) -> Result<Box<dyn PendingMove>, Error> {
+        let Standpoint { game, world, at, seat } = self.standpoint()?;
+        let (occupant, text) = match (mover, self.setup.seats[seat]) {
+            (Mover::Agent, Seat::Person { .. }) => {
+                return Err(Error::session("not_your_turn", "a person is to move, not an agent"));
+            }
+            (Mover::Agent, agent) => (agent, String::new()),
+            (Mover::Person(text), _) => (self.setup.seats[self.awaited_person()?], text),
+            (Mover::StandIn { agent }, _) => {
+                let refuse = |problem| Error::spec("agents", "unknown_agent", problem);
+                (Seat::Agent(Agent::parse(self.setup.def, &agent).map_err(refuse)?), String::new())
+            }
+        };
+        let (game, world, at, seed) = (game.clone(), world.cloned(), at.clone(), self.setup.seed);
+        Ok(Box::new(Pending { game, world, at, seed, occupant, text }))
+    }
+
+    fn recall(&mut self, logged: &LoggedMove) -> Result<(), Error> {
+        let decision = logged.decision(&self.standpoint()?)?;
+        self.log.recall(decision, &logged.chances).ok_or_else(|| {
+            Error::session("illegal_move", "the chance outcomes do not fit the move")
+        })?;
+        if let Some(told) = &logged.told {
+            self.recalled.insert(self.index(), Arc::new(MoveDecision::clone(told)));
+        }
+        Ok(())
     }
 
     fn rewind(&mut self, index: usize) {
         self.log.rewind(index);
+        self.recalled.split_off(&(index + 1));
         self.chronicle = None;
     }
 
@@ -259,6 +321,6 @@ impl<G: Game> Session for Seated<G> {
 
     fn bytes(&self) -> usize {
         let chronicle = self.chronicle.as_ref().map_or(0, |_| Chronicle::bytes(self.game()));
-        size_of::<Self>() + self.log.bytes() + chronicle
+        size_of::<Self>() + self.log.bytes() + chronicle + self.recalled.len() * RECALLED_BYTES
     }
 }

@@ -63,3 +63,29 @@ pub fn resolve(
     };
     Ok((game, setup))
 }
+
+/// A spec for the same game with its defaults written out, so that equal games have equal specs.
+pub fn filled(
+    registry: Registry,
+    spec: &SessionSpec,
+    limits: &Limits,
+) -> Result<SessionSpec, Error> {
+    let Setup { def, seats, world, .. } = resolve(registry, spec, limits)?.1;
+    let settings = Settings::resolve(def, spec, limits)?;
+    let full = SessionSpec {
+        game: def.name.into(),
+        agents: seats.iter().map(|seat| seat.name().into()).collect(),
+        world: world.map(|world| world.mix.name().into()),
+        size: (!def.sizes.is_fixed()).then(|| settings.size.to_string()),
+        players: None,
+        until_length: None,
+        rules: settings.rules(def, true),
+        you: false,
+        you_play: None,
+        max_steps: spec.max_steps.filter(|steps| steps.get() > 0),
+        ..spec.clone()
+    };
+    // A default may give way to other settings, and would contradict them if it were spelled out.
+    let is_consistent = resolve(registry, &full, limits).is_ok();
+    Ok(if is_consistent { full } else { SessionSpec { rules: settings.rules(def, false), ..full } })
+}

@@ -1,5 +1,7 @@
 //! Rule options: declared once as data, and checked here for every game.
 
+use std::collections::BTreeMap;
+
 use super::Size;
 use crate::game::GameDef;
 use crate::protocol::{
@@ -222,6 +224,22 @@ impl Settings {
             self.given.push(def.rules[place].name);
         }
         Ok(())
+    }
+
+    /// The rules that the spec set, as a spec gives them. `with_defaults` adds those that have one.
+    pub(crate) fn rules(
+        &self,
+        def: &GameDef,
+        with_defaults: bool,
+    ) -> BTreeMap<String, Option<Scalar>> {
+        let has_default = |rule: &RuleDef| {
+            !matches!(rule.values, RuleValues::DerivedInt(_) | RuleValues::Verbatim { .. })
+        };
+        let rules = def
+            .rules
+            .iter()
+            .filter(|rule| self.is_given(rule.name) || (with_defaults && has_default(rule)));
+        rules.map(|rule| (rule.name.into(), Some(self.get(rule.name).clone()))).collect()
     }
 
     fn get(&self, name: &str) -> &Scalar {

@@ -72,7 +72,7 @@ impl Sizes {
             && (!self.square || size.width == size.height)
     }
 
-    fn is_fixed(&self) -> bool {
+    pub(super) fn is_fixed(&self) -> bool {
         [self.width, self.height].iter().all(|span| span.minimum == span.maximum)
     }
 

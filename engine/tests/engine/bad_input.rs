@@ -59,11 +59,6 @@ fn each_fault_is_named_and_the_session_stays() {
             "expected a string",
         ),
         (
-            r#"{"type":"hello","id":7,"view":"lean","version":"2.0.0"}"#,
-            "message bad_version version",
-            "1.12.0",
-        ),
-        (
             r#"{"type":"open","id":7,"spec":["connect4"]}"#,
             "message bad_field spec",
             "expected an object",

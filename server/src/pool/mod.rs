@@ -1,5 +1,6 @@
 //! Runs jobs on blocking threads, no more of them at once than there are cores.
 
+mod errands;
 mod turns;
 
 use std::cell::Cell;
@@ -10,12 +11,13 @@ use std::time::{Duration, Instant};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
+pub(crate) use self::errands::{Payer, attempt, errand};
 pub(crate) use self::turns::Share;
 use self::turns::Turns;
 use crate::Host;
 use crate::engine::endpoint::{Job, Urgency};
 use crate::engine::worker::{Interrupted, Worker};
-use crate::protocol::Limits;
+use crate::protocol::{Limit, Limits};
 
 /// The searches of one urgency that may be under way, for each core.
 const STARTED_PER_CORE: usize = 4;
@@ -52,13 +54,44 @@ impl Pool {
     }
 }
 
+/// Work for the pool, as a [`Job`] is. It must catch its own panics.
+pub(crate) trait Chore: Send + 'static {
+    fn urgency(&self) -> Urgency;
+
+    fn run(&mut self, worker: &mut Worker) -> Result<(), Interrupted>;
+
+    fn time_limit(&self) -> Option<Limit> {
+        None
+    }
+
+    fn exceed(&mut self, _limit: Limit) {}
+}
+
+impl Chore for Job {
+    fn urgency(&self) -> Urgency {
+        self.urgency()
+    }
+
+    fn run(&mut self, worker: &mut Worker) -> Result<(), Interrupted> {
+        self.run(worker)
+    }
+
+    fn time_limit(&self) -> Option<Limit> {
+        self.time_limit()
+    }
+
+    fn exceed(&mut self, limit: Limit) {
+        self.exceed(limit);
+    }
+}
+
 /// Runs a job until it pauses, has a reply, is cancelled or is out of time.
-pub(crate) async fn run(
+pub(crate) async fn run<J: Chore>(
     host: Arc<Host>,
     share: Share,
-    mut job: Job,
+    mut job: J,
     cancel: CancellationToken,
-) -> Job {
+) -> J {
     let places = match job.urgency() {
         Urgency::Live => &host.pool.live,
         Urgency::Background => &host.pool.background,
@@ -77,7 +110,7 @@ pub(crate) async fn run(
     }
 }
 
-fn work(host: &Host, share: &Share, job: &mut Job, cancel: &CancellationToken) {
+fn work(host: &Host, share: &Share, job: &mut dyn Chore, cancel: &CancellationToken) {
     let urgency = job.urgency();
     let Ok(turn) = host.pool.turns.take(share, urgency, cancel) else { return };
     let limit = job.time_limit();

@@ -9,7 +9,7 @@ use std::mem;
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use tokio::io::AsyncWriteExt;
@@ -23,6 +23,7 @@ use tungstenite::{Message, WebSocket};
 
 use self::pulse::{Due, Pulse};
 use self::wire::Wire;
+use crate::admission::Ticket;
 use crate::protocol::Error;
 use crate::transport::{Conversation, Input, Transport, too_large};
 use crate::{Driver, Host};
@@ -58,13 +59,13 @@ impl From<tungstenite::Error> for Stop {
     }
 }
 
-/// Serves a connection whose handshake is done. `read_already` came in behind the handshake. With
-/// a `refusal`, that error is all that the client gets.
+/// Serves a connection whose handshake is done. `read_already` came in behind the handshake. If the
+/// ticket has a refusal, that error is all that the client gets.
 pub(crate) async fn serve(
     host: Arc<Host>,
     stream: TcpStream,
     read_already: Vec<u8>,
-    refusal: Option<Error>,
+    ticket: &Ticket,
     shutdown: CancellationToken,
 ) {
     let most = Some(usize::try_from(host.limits.request_bytes).unwrap_or(usize::MAX));
@@ -74,11 +75,12 @@ pub(crate) async fn serve(
         .max_frame_size(most);
     let stream =
         WebSocket::from_partially_read(Wire::new(stream), read_already, Role::Server, Some(config));
-    let socket = Socket { stream, unsent_controls: 0, heard: false };
-    let mut conversation = Conversation::new(socket, Driver::new(host.clone()));
+    let socket = Socket { stream, unsent_controls: 0, heard: false, pinged_at: None, lag: None };
+    let mut conversation =
+        Conversation::new(socket, Driver::new(host.clone(), Some(ticket.address)));
     let _counted = host.metrics.connection();
 
-    let stop = match refusal {
+    let stop = match ticket.refusal.clone() {
         Some(error) => Stop::Refused(error),
         None => converse(&mut conversation, &host, &shutdown).await,
     };
@@ -101,12 +103,24 @@ async fn converse(
         }
         match pulse.poll(timer.as_mut(), context) {
             Due::Nothing => {}
-            Due::Ping => conversation.transport.send_control(Message::Ping(Bytes::new())),
+            Due::Ping => conversation.transport.ping(),
             Due::Close => return Poll::Ready(Err(Stop::Silent)),
         }
         let talked = conversation.poll(context);
         if mem::take(&mut conversation.transport.heard) {
             pulse.note_heard();
+        }
+        conversation
+            .transport
+            .lag
+            .take()
+            .into_iter()
+            .for_each(|lag| conversation.driver.set_lag(lag));
+        if mem::take(&mut conversation.driver.wants_lag)
+            && conversation.transport.pinged_at.is_none()
+        {
+            conversation.transport.ping();
+            context.waker().wake_by_ref();
         }
         talked
     });
@@ -154,9 +168,18 @@ struct Socket {
     /// The control frames that wait for a client that is not reading.
     unsent_controls: usize,
     heard: bool,
+    /// The time of the first ping that has had no pong.
+    pinged_at: Option<Instant>,
+    /// A round trip that has just been measured.
+    lag: Option<Duration>,
 }
 
 impl Socket {
+    fn ping(&mut self) {
+        self.pinged_at.get_or_insert_with(Instant::now);
+        self.send_control(Message::Ping(Bytes::new()));
+    }
+
     /// Never waits, since the wire takes all that it is given.
     fn send_control(&mut self, frame: Message) {
         // After the client's close frame ours is refused, and the flush adds the library's echo.
@@ -190,7 +213,11 @@ impl Transport for Socket {
                 self.send_control(Message::Pong(payload));
                 Ok(Input::Nothing)
             }
-            Message::Pong(_) | Message::Frame(_) => Ok(Input::Nothing),
+            Message::Pong(_) => {
+                self.lag = self.pinged_at.take().map(|at| at.elapsed()).or(self.lag);
+                Ok(Input::Nothing)
+            }
+            Message::Frame(_) => Ok(Input::Nothing),
         })
     }
 

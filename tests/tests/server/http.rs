@@ -44,8 +44,10 @@ fn a_foreign_host_is_refused_until_it_is_named() {
 #[test]
 fn a_port_in_use_is_a_failure_that_names_it() {
     let server = Server::start(&[]);
-    let output =
-        Command::new(binary()).args(["serve", "--listen", &server.address]).output().unwrap();
+    let output = Command::new(binary())
+        .args(["serve", "--store", "memory", "--listen", &server.address])
+        .output()
+        .unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8(output.stderr).unwrap().contains(&server.address));
 }

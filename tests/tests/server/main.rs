@@ -4,5 +4,6 @@ mod compare;
 mod http;
 mod lifecycle;
 mod messages;
+mod rooms;
 mod stdio;
 mod work;

@@ -27,7 +27,7 @@ use crate::{progress, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A game to play now, a saved game, a PDN or SGF file, or a folder of them
+    /// A game to play now, a saved game, a PDN, SGF or .gdr file, or a folder of them
     #[arg(value_name = "GAME|FILE|DIR")]
     target: PathBuf,
     /// The seat to judge, from 0 [default: 0, or among many games every seat]

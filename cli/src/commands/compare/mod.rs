@@ -57,7 +57,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
     /// Play the games on these running servers
-    #[arg(long, value_name = "URL,URL", value_delimiter = ',', value_parser = remote::url)]
+    #[arg(long, value_name = "URL,URL", value_delimiter = ',', value_parser = crate::link::url)]
     servers: Vec<tungstenite::http::Uri>,
     /// Games to play at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads, conflicts_with = "servers")]

@@ -1,38 +1,20 @@
 //! Plays a comparison's games on running servers. A server that fails is dropped, and its games go to
 //! the others.
 
-use std::net::{TcpStream, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::bail;
 use tokio_util::sync::CancellationToken;
 use tungstenite::http::Uri;
-use tungstenite::{Message, WebSocket};
 
 use super::ledger::{Ledger, next_batch};
 use crate::commands::on_threads;
+use crate::link::Link;
 use crate::protocol::request::Compare;
 use crate::protocol::{ComparedGame, Natural, Reply, encode};
 
-const CONNECT_TIME: Duration = Duration::from_secs(10);
-/// A live server pings well within this.
-const SILENCE: Duration = Duration::from_secs(60);
-/// How often a wait for a server looks for Ctrl-C.
-const STOP_POLL: Duration = Duration::from_millis(250);
 /// Long beside a round trip, and beside the wait for a batch's last game.
 const BATCH_TIME: Duration = Duration::from_secs(10);
-
-/// Takes a server's socket, or the address that `serve` prints.
-pub fn url(text: &str) -> Result<Uri, &'static str> {
-    let expected = "expected an address such as ws://127.0.0.1:8787/ws";
-    let rest = match text.trim().split_once("://") {
-        Some(("ws" | "http", rest)) => rest,
-        Some(_) => return Err(expected),
-        None => text.trim(),
-    };
-    let base = rest.trim_end_matches('/').trim_end_matches("/ws");
-    format!("ws://{base}/ws").parse().map_err(|_| expected)
-}
 
 pub fn play(
     ledger: &Ledger,
@@ -62,9 +44,9 @@ fn work(ledger: &Ledger, url: &Uri, stop: &CancellationToken) -> anyhow::Result<
         }
         Ok(false)
     };
-    let mut server = match Server::connect(url, stop) {
+    let mut server = match Link::connect(url, stop.clone()) {
         Ok(server) => server,
-        Err(error) => return drop_server(error),
+        Err(error) => return drop_server(error.into()),
     };
     let mut size = 8;
     loop {
@@ -72,9 +54,9 @@ fn work(ledger: &Ledger, url: &Uri, stop: &CancellationToken) -> anyhow::Result<
         if batch.is_empty() {
             return Ok(true);
         }
-        let (mut awaited, mut sent) = (batch.as_slice(), server.ask(ledger, &batch));
+        let (mut awaited, mut sent) = (batch.as_slice(), ask(&mut server, ledger, &batch));
         while !awaited.is_empty() {
-            let games = match sent.and_then(|()| server.receive(ledger, awaited)) {
+            let games = match sent.and_then(|()| receive(&mut server, ledger, awaited)) {
                 Ok(games) => games,
                 Err(error) => {
                     ledger.give_back(awaited);
@@ -91,64 +73,30 @@ fn work(ledger: &Ledger, url: &Uri, stop: &CancellationToken) -> anyhow::Result<
     }
 }
 
-struct Server<'s> {
-    socket: WebSocket<TcpStream>,
-    stop: &'s CancellationToken,
+fn ask(server: &mut Link, ledger: &Ledger, batch: &[usize]) -> anyhow::Result<()> {
+    let games = batch.iter().filter_map(|&index| Natural::new(index)).collect();
+    let request = Compare {
+        spec: ledger.plan.spec().clone().into(),
+        games,
+        results: Vec::new(),
+        stream: true,
+    };
+    Ok(server.send(String::from_utf8(encode(None, &request))?)?)
 }
 
-impl<'s> Server<'s> {
-    fn connect(url: &Uri, stop: &'s CancellationToken) -> anyhow::Result<Self> {
-        let host = url.host().context("it has no host")?.trim_matches(['[', ']']);
-        let addresses = (host, url.port_u16().unwrap_or(80)).to_socket_addrs()?;
-        let connect = |found: anyhow::Result<_>, address| {
-            found.or_else(|_| Ok(TcpStream::connect_timeout(&address, CONNECT_TIME)?))
-        };
-        let stream = addresses.fold(Err(anyhow!("it has no address")), connect)?;
-        stream.set_nodelay(true)?;
-        stream.set_read_timeout(Some(CONNECT_TIME))?;
-        let (socket, _) = tungstenite::client(url, stream).map_err(|error| anyhow!("{error}"))?;
-        socket.get_ref().set_read_timeout(Some(STOP_POLL))?;
-        Ok(Self { socket, stop })
-    }
-
-    fn ask(&mut self, ledger: &Ledger, batch: &[usize]) -> anyhow::Result<()> {
-        let games = batch.iter().filter_map(|&index| Natural::new(index)).collect();
-        let request = Compare {
-            spec: ledger.plan.spec().clone().into(),
-            games,
-            results: Vec::new(),
-            stream: true,
-        };
-        Ok(self.socket.send(Message::binary(encode(None, &request)))?)
-    }
-
-    /// The next few of the `awaited` games, checked.
-    fn receive(&mut self, ledger: &Ledger, awaited: &[usize]) -> anyhow::Result<Vec<ComparedGame>> {
-        let reply = match serde_json::from_str(&self.read_text()?)
-            .context("its reply is not this version's")?
-        {
-            Reply::Compared(reply) if reply.stopped.is_none() => reply,
-            Reply::Error(error) => bail!("{error}"),
-            _ => bail!("it stopped playing"),
-        };
-        let indexes: Vec<_> = reply.games.iter().map(|game| game.index).collect();
-        anyhow::ensure!(awaited.starts_with(&indexes), "it sent other games than were asked for");
-        ledger.check(&reply.games)?;
-        Ok(reply.games)
-    }
-
-    fn read_text(&mut self) -> anyhow::Result<String> {
-        use std::io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
-        let mut heard = Instant::now();
-        while !self.stop.is_cancelled() && heard.elapsed() < SILENCE {
-            match self.socket.read() {
-                Ok(Message::Text(text)) => return Ok(text.to_string()),
-                Ok(_) => heard = Instant::now(),
-                Err(tungstenite::Error::Io(error))
-                    if matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => {}
-                Err(error) => bail!("{error}"),
-            }
-        }
-        bail!("it fell silent")
-    }
+/// The next few of the `awaited` games, checked.
+fn receive(
+    server: &mut Link,
+    ledger: &Ledger,
+    awaited: &[usize],
+) -> anyhow::Result<Vec<ComparedGame>> {
+    let reply = match server.receive()? {
+        Reply::Compared(reply) if reply.stopped.is_none() => reply,
+        Reply::Error(error) => bail!("{error}"),
+        _ => bail!("it stopped playing"),
+    };
+    let indexes: Vec<_> = reply.games.iter().map(|game| game.index).collect();
+    anyhow::ensure!(awaited.starts_with(&indexes), "it sent other games than were asked for");
+    ledger.check(&reply.games)?;
+    Ok(reply.games)
 }

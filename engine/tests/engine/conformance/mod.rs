@@ -3,6 +3,7 @@
 
 mod frames;
 mod secrets;
+mod stored;
 
 use std::cell::Cell;
 

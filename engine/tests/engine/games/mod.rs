@@ -1,5 +1,6 @@
 //! Each game against published figures and slow, obvious models.
 
+mod breakout;
 mod checkers;
 mod chinese_checkers;
 mod connect4;

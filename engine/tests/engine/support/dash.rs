@@ -13,6 +13,7 @@ use grounded_decision_engine::level::Level;
 use grounded_decision_engine::rng::{Rng, WorldRng};
 use grounded_decision_engine::setup::{RuleDef, RuleValues, Size, Sizes};
 use grounded_decision_engine::worker::{Interrupted, Worker};
+use grounded_decision_engine::world::Future;
 use grounded_decision_protocol::{
     Board, CellKind, Check, Effort, KeyBinding, Mode, Named, Number, Point, RealtimeControls,
     Regime, Scalars, Span, Text, TransitionStill,
@@ -53,6 +54,7 @@ pub static DEF: GameDef = GameDef {
         AgentDef::search(Regime::Expected, "Always walks."),
         AgentDef::gated(Regime::WorstCase, "Dashes, but not into a pit."),
         AgentDef::grounded(Regime::Expected, "Walks, but not into a pit."),
+        AgentDef::clairvoyant("Dashes if the next card is a 3."),
     ],
     checks: &[Named::new("no_pit", "The move does not end in a pit.")],
     oracles: &[OracleDef {
@@ -367,6 +369,19 @@ impl Agents for Dash {
         _: &mut Worker,
     ) -> Result<(Pace, Card), Interrupted> {
         Ok((Pace::Walk, Card(0)))
+    }
+
+    fn foresee(
+        &self,
+        mut future: Future<Self>,
+        _: Level,
+        _: &mut Rng,
+        worker: &mut Worker,
+    ) -> Result<(Pace, Card), Interrupted> {
+        let seat = future.state.turn;
+        future.play(self, &Pace::Dash, worker)?;
+        let card = future.state.cards[seat];
+        Ok((if card == 3 { Pace::Dash } else { Pace::Walk }, Card(card)))
     }
 }
 

@@ -6,12 +6,13 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use grounded_decision_engine::endpoint::{Answer, Endpoint, Job, SharedMemory};
+use grounded_decision_engine::endpoint::{Answer, Endpoint, Job, Response, SharedMemory};
 use grounded_decision_engine::game::GameDef;
 use grounded_decision_engine::games::REGISTRY;
 use grounded_decision_engine::rng::Rng;
 use grounded_decision_engine::worker::{Interrupted, Worker};
-use grounded_decision_protocol::{Limits, decode};
+use grounded_decision_protocol::reply::Done;
+use grounded_decision_protocol::{Limits, Request, decode};
 use jsonschema::Validator;
 use serde_json::{Value, json};
 
@@ -61,10 +62,13 @@ impl Client {
     pub fn send(&mut self, text: &[u8]) -> Vec<Value> {
         let (received, known) = (decode(text, &self.limits), self.transcript.len());
         let mut answer: Answer = match received.request {
-            Ok(request) => self.endpoint.handle(received.id, request),
-            Err(error) => {
-                grounded_decision_engine::endpoint::Response::error(received.id, &error).into()
+            // A server answers `hello`. All that the engine hears of it is the view.
+            Ok(Request::Hello(hello)) => {
+                self.endpoint.set_view(hello.view);
+                Response::new(received.id, &Done {}).into()
             }
+            Ok(request) => self.endpoint.handle(received.id, request),
+            Err(error) => Response::error(received.id, &error).into(),
         };
         let mut jobs = std::collections::VecDeque::new();
         loop {

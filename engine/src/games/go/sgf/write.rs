@@ -24,7 +24,9 @@ fn value(grid: Grid, spot: Spot) -> String {
 
 fn result(outcome: &Outcome) -> String {
     let Some(winner) = outcome.winner else { return "0".into() };
-    format!("{}+{}", SIDES[winner], outcome.scores[winner].get() - outcome.scores[1 - winner].get())
+    // A game that was given up has a winner, but no scores.
+    let [black, white] = *outcome.scores else { return format!("{}+", SIDES[winner]) };
+    format!("{}+{}", SIDES[winner], (black.get() - white.get()).abs())
 }
 
 pub(super) fn write(Record { spec, outcome, tags }: &Record) -> String {

@@ -1,25 +1,49 @@
 //! What the server answers. Each struct leaves out `type` and `id`, which all replies share.
 
+mod rooms;
+
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
+pub use self::rooms::{Done, LobbyChange, Ranking, RoomList, Snapshot, Update};
+use crate::patch::Delta;
 use crate::{
     Analysis, AuditInfo, AuditSummary, AuditedMove, CaseDecision, Catalogue, ComparePlan,
     CompareTable, ComparedGame, Counters, CurvePoint, Error, FileFormat, Frame, Id, ImportedGame,
-    Limits, Message, MonitorState, Natural, Number, PieceOdds, PieceSelection, SessionInfo, Text,
-    Turn,
+    Limits, Message, MonitorState, Natural, Number, PieceOdds, PieceSelection, Player, SessionInfo,
+    Text, Turn,
 };
 
 /// Room for a small frame, so that most replies are written without moving.
 const FIRST_CAPACITY: usize = 4 << 10;
 
-/// A message as one line of compact JSON, in UTF-8.
+/// A reply as one line of compact JSON, in UTF-8.
 pub fn encode<M: Message + Serialize>(id: Option<Id>, fields: &M) -> Vec<u8> {
+    write_envelope(Some(id), fields)
+}
+
+/// The same for a message that answers no request, and so has no `id`.
+pub fn encode_push<M: Message + Serialize>(fields: &M) -> Vec<u8> {
+    write_envelope(None, fields)
+}
+
+/// An encoded push as the reply to the request `id`.
+pub fn answering(id: Option<Id>, push: &[u8]) -> Vec<u8> {
+    let mut json = Vec::with_capacity(push.len() + 24);
+    json.extend_from_slice(&push[..push.len() - 1]);
+    json.extend_from_slice(br#","id":"#);
+    serde_json::to_writer(&mut json, &id).expect("writing to memory cannot fail");
+    json.push(b'}');
+    json
+}
+
+fn write_envelope<M: Message + Serialize>(id: Option<Option<Id>>, fields: &M) -> Vec<u8> {
     #[derive(Serialize)]
     struct Envelope<'a, M> {
         #[serde(rename = "type")]
         name: &'static str,
-        id: Option<Id>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        id: Option<Option<Id>>,
         #[serde(flatten)]
         fields: &'a M,
     }
@@ -59,6 +83,7 @@ replies! {
     "welcome" => Welcome,
     "describe" => Described,
     "frames" => Frames<Info, List>,
+    "deltas" => Deltas<List>,
     "turns" => Turns<Info, List>,
     "selection" => Selection,
     "analysis" => Analysed,
@@ -72,7 +97,18 @@ replies! {
     "exported" => Exported,
     "cancelled" => Cancelled,
     "pong" => Pong,
+    "room" => Snapshot<Missed>,
+    "update" => Update<Patch>,
+    "done" => Done,
+    "rooms" => RoomList,
+    "lobby" => LobbyChange,
+    "leaderboard" => Ranking,
     "error" => Error,
+}
+
+impl Reply {
+    /// The types that may also come unasked, with no `id`.
+    pub const PUSHED: [&str; 4] = ["room", "update", "rooms", "lobby"];
 }
 
 /// Answers `hello`.
@@ -81,6 +117,9 @@ replies! {
 pub struct Welcome {
     /// The server's protocol version.
     pub version: Text,
+    pub player: Player,
+    /// Signs this player in again, through `hello`. It is a secret.
+    pub token: String,
     pub limits: Limits,
 }
 
@@ -119,6 +158,21 @@ pub struct Frames<Info = SessionInfo, List = Vec<Frame>> {
     pub frames: List,
     /// The game's position text at the last frame, or now if there is none.
     pub position: String,
+    /// Whether more replies to this request follow.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+    /// In the final reply to `step`, and to `submit` with `respond`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Stopped>,
+}
+
+/// Positions in the delta view, each as a change to the one before.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "DeltasReply")]
+pub struct Deltas<List = Vec<Delta>> {
+    pub slot: Natural,
+    /// Oldest first. Empty if no move could be played.
+    pub deltas: List,
     /// Whether more replies to this request follow.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
@@ -286,4 +340,7 @@ pub struct Exported {
     /// The file, in a format that is text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// The file, in a format that is not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base64: Option<String>,
 }

@@ -1,8 +1,13 @@
 //! What a client may ask. Each struct leaves out `type` and `id`, which all requests share.
 
+mod rooms;
+
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
+pub use self::rooms::{
+    Act, Create, Input, Join, Leaderboard, Leave, ListRooms, Move, Say, Seek, Unseek, Watch,
+};
 use crate::fields::Reading;
 use crate::{
     AuditSpec, Case, CompareSpec, ComparedGame, Effort, Example, FileFormat, Id, Int, MAX_INT,
@@ -67,13 +72,46 @@ requests! {
     "frame" => GetFrame,
     "cancel" => Cancel,
     "ping" => Ping,
+    "create" => Create,
+    "join" => Join,
+    "watch" => Watch,
+    "leave" => Leave,
+    "move" => Move,
+    "input" => Input,
+    "act" => Act,
+    "say" => Say,
+    "rooms" => ListRooms,
+    "seek" => Seek,
+    "unseek" => Unseek,
+    "leaderboard" => Leaderboard,
+}
+
+impl Request {
+    /// The room that the request names.
+    pub fn room(&self) -> Option<&str> {
+        match self {
+            Self::Join(Join { room, .. })
+            | Self::Watch(Watch { room, .. })
+            | Self::Leave(Leave { room })
+            | Self::Move(Move { room, .. })
+            | Self::Input(Input { room, .. })
+            | Self::Act(Act { room, .. })
+            | Self::Say(Say { room, .. }) => Some(room),
+            Self::Select(Select { room, .. })
+            | Self::Analyse(Analyse { room, .. })
+            | Self::Supply(Supply { room, .. })
+            | Self::GetFrame(GetFrame { room, .. })
+            | Self::Export(Export { room, .. }) => room.as_deref(),
+            _ => None,
+        }
+    }
 }
 
 fn yes() -> bool {
     true
 }
 
-/// Chooses the connection's view, and asks for the server's version and limits. It is optional.
+/// Signs in and chooses the connection's view. Rooms need it; sessions do not.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "HelloRequest")]
@@ -82,10 +120,13 @@ pub struct Hello {
     pub view: View,
     /// The protocol version that the client was written for. Another major version is refused.
     pub version: Option<String>,
-    /// Who the client is. Sessions are anonymous, and make no use of it.
+    /// From an earlier `welcome`. Without one, a connection's first `hello` makes a new guest.
     pub token: Option<String>,
-    /// What to call the client. Sessions are anonymous, and make no use of it.
+    /// What others see the player as: one line of at most 40 characters.
     pub name: Option<String>,
+    /// Marks the player as a bot, for good.
+    #[serde(default)]
+    pub bot: bool,
 }
 
 /// Asks for the catalogue.
@@ -144,6 +185,8 @@ pub struct Select {
     pub cell: PickedCell,
     #[serde(default)]
     pub slot: Natural,
+    /// Asks about this room in place of a slot.
+    pub room: Option<String>,
 }
 
 /// A `Point` in a request.
@@ -166,6 +209,8 @@ pub struct Analyse {
     pub moves: bool,
     #[serde(default)]
     pub slot: Natural,
+    /// Asks about this room in place of a slot.
+    pub room: Option<String>,
 }
 
 /// Asks for the exact odds of the Tetris pieces to come, given what the client has seen.
@@ -177,6 +222,8 @@ pub struct Supply {
     pub depth: Int<1, 14>,
     #[serde(default)]
     pub slot: Natural,
+    /// Asks about this room in place of a slot.
+    pub room: Option<String>,
 }
 
 /// Takes moves back, whoever played them.
@@ -199,6 +246,8 @@ pub struct GetFrame {
     pub index: Option<Natural>,
     #[serde(default)]
     pub slot: Natural,
+    /// Asks about this room in place of a slot.
+    pub room: Option<String>,
 }
 
 /// Cuts an unanswered request short. That request still gets its reply, with what was finished.
@@ -334,4 +383,6 @@ pub struct Export {
     pub format: FileFormat,
     #[serde(default)]
     pub slot: Natural,
+    /// Asks about this room in place of a slot.
+    pub room: Option<String>,
 }

@@ -1,0 +1,241 @@
+//! A room in memory, and who runs it.
+//!
+//! Whoever brings a task does it on the spot, under the room's lock, so a move crosses no thread. If
+//! that takes long, the table goes to the pool with its tasks, and later ones wait for its return.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::task::AbortHandle;
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use super::delivery::notify;
+use super::mailbox::Topic;
+use super::table::{Halt, Reader, Table};
+use super::task::{Deed, Task};
+use super::{check_memory, no_room, retry};
+use crate::Host;
+use crate::engine::endpoint::{Urgency, catching};
+use crate::engine::room::{Founding, Millis, Room};
+use crate::engine::session::Failure;
+use crate::engine::worker::Worker;
+use crate::pool::{self, Payer};
+use crate::protocol::{Error, ErrorCode};
+use crate::store::now;
+
+pub(super) struct LiveRoom {
+    pub id: Uuid,
+    pub host: Arc<Host>,
+    /// For the lobby, which does not wait for the room.
+    pub spectators: AtomicUsize,
+    desk: Mutex<Desk>,
+}
+
+struct Desk {
+    /// `None` while it is being loaded, or is on the pool.
+    table: Option<Box<Table>>,
+    tasks: VecDeque<Task>,
+    timer: Option<(Millis, AbortHandle)>,
+    /// Whether the room has left memory.
+    is_closed: bool,
+}
+
+impl LiveRoom {
+    fn new(host: &Arc<Host>, id: Uuid, tasks: VecDeque<Task>) -> Arc<Self> {
+        let desk = Desk { table: None, tasks, timer: None, is_closed: false }.into();
+        Arc::new(Self { id, host: host.clone(), spectators: 0.into(), desk })
+    }
+
+    pub fn found(
+        host: &Arc<Host>,
+        id: Uuid,
+        founding: Box<Founding>,
+        tasks: VecDeque<Task>,
+    ) -> Arc<Self> {
+        let (live, registry) = (Self::new(host, id, tasks), host.registry);
+        let room = live.clone();
+        tokio::spawn(async move {
+            let found = move |worker: &mut Worker| {
+                Room::found(registry, id.to_string(), founding.clone(), now(), worker)
+            };
+            match room.make(found).await {
+                Ok(made) => room.install(Table::new(&room, made, Vec::new(), true)),
+                Err(error) => room.fail(&mut room.desk.lock(), Vec::new(), &error),
+            }
+        });
+        live
+    }
+
+    pub fn load(host: &Arc<Host>, id: Uuid, task: Task) -> Arc<Self> {
+        let live = Self::new(host, id, [task].into());
+        tokio::spawn(live.clone().read_log(Vec::new(), 0));
+        live
+    }
+
+    /// `readers` are left from a table that was given up, and have heard of `told` events.
+    async fn read_log(self: Arc<Self>, readers: Vec<Reader>, told: usize) {
+        let (id, registry) = (self.id, self.host.registry);
+        let restored = async {
+            // A flag must fall however full the memory is, and such a room leaves again at once.
+            if readers.is_empty()
+                && self.desk.lock().tasks.iter().any(|task| task.caller().is_some())
+            {
+                check_memory(&self.host)?;
+            }
+            let entries = self
+                .host
+                .store
+                .fetch(move |journal| journal.entries(id))
+                .await
+                .ok_or_else(retry)?;
+            if entries.is_empty() {
+                return Err(no_room(&id.to_string()));
+            }
+            let restore = move |worker: &mut Worker| {
+                Room::restore(registry, id.to_string(), entries.iter().map(Vec::as_slice), worker)
+            };
+            self.make(restore).await.inspect_err(|error| self.shelve(error))
+        };
+        match restored.await {
+            Ok(room) => {
+                // A commit that seemed to fail may have gone through.
+                let missing_out = readers.iter().filter(|_| room.seq() + 1 != told);
+                missing_out.for_each(|reader| reader.caller.mailbox.fall_behind(Topic::Room(id)));
+                // The log was read after all these were settled.
+                self.desk.lock().tasks.retain(|task| !matches!(task.deed, Deed::Stored { .. }));
+                self.install(Table::new(&self, room, readers, false));
+            }
+            Err(error) => self.fail(&mut self.desk.lock(), readers, &error),
+        }
+    }
+
+    async fn make(
+        &self,
+        make: impl FnMut(&mut Worker) -> Result<Room, Failure> + Send + 'static,
+    ) -> Result<Room, Error> {
+        let payer = payer(&self.desk.lock().tasks);
+        pool::attempt(&self.host, payer, Urgency::Live, CancellationToken::new(), make).await
+    }
+
+    fn install(self: &Arc<Self>, table: Box<Table>) {
+        self.run(&mut self.desk.lock(), table);
+    }
+
+    /// Gives the task back if the room has left memory.
+    pub fn submit(self: &Arc<Self>, task: Task) -> Result<(), Task> {
+        let mut desk = self.desk.lock();
+        if desk.is_closed {
+            return Err(task);
+        }
+        desk.tasks.push_back(task);
+        desk.table.take().into_iter().for_each(|table| self.run(&mut desk, table));
+        Ok(())
+    }
+
+    fn run(self: &Arc<Self>, desk: &mut Desk, mut table: Box<Table>) {
+        match self.work(&mut table, &mut desk.tasks, &mut Worker::hasty()) {
+            Ok(()) if table.is_deserted() => self.close(desk),
+            Ok(()) => {
+                let now = now();
+                table
+                    .next_wake(&self.host, now)
+                    .into_iter()
+                    .for_each(|at| self.wake_by(desk, at, now));
+                desk.table = Some(table);
+            }
+            Err(halt) => self.stop(desk, table, halt),
+        }
+    }
+
+    fn work(
+        self: &Arc<Self>,
+        table: &mut Table,
+        tasks: &mut VecDeque<Task>,
+        worker: &mut Worker,
+    ) -> Result<(), Halt> {
+        catching(|| table.work(self, tasks, worker))?
+    }
+
+    fn stop(self: &Arc<Self>, desk: &mut Desk, table: Box<Table>, halt: Halt) {
+        match halt {
+            Halt::Interrupted => {
+                _ = tokio::spawn(self.clone().work_on_pool(table, std::mem::take(&mut desk.tasks)))
+            }
+            Halt::Unstored => {
+                let (readers, told) = table.abandon(self.id);
+                tokio::spawn(self.clone().read_log(readers, told));
+            }
+            Halt::Broken(error) => {
+                self.shelve(&error);
+                self.fail(desk, table.abandon(self.id).0, &error);
+            }
+        }
+    }
+
+    async fn work_on_pool(self: Arc<Self>, mut table: Box<Table>, mut tasks: VecDeque<Task>) {
+        let (live, payer) = (self.clone(), payer(&tasks).or_else(|| table.payer()));
+        let work =
+            move |worker: &mut Worker| (live.work(&mut table, &mut tasks, worker), table, tasks);
+        let errand = pool::errand(&self.host, payer, Urgency::Live, CancellationToken::new(), work);
+        let (worked, table, mut tasks) = errand.await.expect("nothing cancels it");
+        let mut desk = self.desk.lock();
+        tasks.append(&mut desk.tasks);
+        desk.tasks = tasks;
+        match worked {
+            Ok(()) => self.run(&mut desk, table),
+            Err(halt) => self.stop(&mut desk, table, halt),
+        }
+    }
+
+    /// A timer that is set for earlier is left alone, which saves moving it for every move.
+    fn wake_by(self: &Arc<Self>, desk: &mut Desk, at: Millis, now: Millis) {
+        if desk.timer.as_ref().is_some_and(|&(set, _)| set <= at) {
+            return;
+        }
+        let live = self.clone();
+        let timer = tokio::spawn(async move {
+            if at > now {
+                tokio::time::sleep(Duration::from_millis((at - now) as u64)).await;
+            }
+            live.desk.lock().timer.take_if(|&mut (set, _)| set == at);
+            _ = live.submit(Task { at: crate::store::now(), deed: Deed::Wake });
+        });
+        desk.timer.replace((at, timer.abort_handle())).into_iter().for_each(|(_, old)| old.abort());
+    }
+
+    pub fn reschedule(&self, due: Option<Millis>) {
+        let id = self.id;
+        self.host.store.read(move |journal| journal.reschedule(id, due), drop);
+    }
+
+    /// Keeps the sweeper from loading a room again and again that only fails.
+    fn shelve(&self, error: &Error) {
+        tracing::error!(room = %self.id, %error, "the room cannot go on");
+        self.reschedule(None);
+    }
+
+    fn fail(&self, desk: &mut Desk, readers: Vec<Reader>, error: &Error) {
+        let message = format!("you are no longer in the room {}: {error}", self.id);
+        let put_out = Error { message, ..Error::new(ErrorCode::Session, "room_lost", "") };
+        for Reader { caller, .. } in readers {
+            caller.mailbox.exit(self.id);
+            notify(&caller, &put_out);
+        }
+        desk.tasks.drain(..).for_each(|task| task.refuse(error));
+        self.close(desk);
+    }
+
+    fn close(&self, desk: &mut Desk) {
+        desk.is_closed = true;
+        desk.timer.take().into_iter().for_each(|(_, timer)| timer.abort());
+        self.host.rooms.live.write().remove(&self.id);
+    }
+}
+
+fn payer(tasks: &VecDeque<Task>) -> Option<Arc<Payer>> {
+    tasks.iter().find_map(Task::caller).map(|caller| caller.mailbox.payer.clone())
+}

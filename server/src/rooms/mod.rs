@@ -1,0 +1,186 @@
+//! The rooms that are in memory, and the way to those that are not.
+//!
+//! A connection's [`Visitor`] turns requests into tasks for a [`LiveRoom`], whose table runs the
+//! engine's reducer, stores each event, and only then posts to its readers' mailboxes.
+
+mod consult;
+mod delivery;
+mod live;
+mod lobby;
+mod mailbox;
+mod requests;
+mod seeks;
+mod table;
+mod task;
+mod visitor;
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::time::Duration;
+
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use parking_lot::{Mutex, RwLock};
+use uuid::Uuid;
+
+pub(crate) use self::consult::replay;
+use self::live::LiveRoom;
+use self::lobby::Follower;
+pub(crate) use self::mailbox::Outgoing;
+use self::seeks::Seeks;
+use self::task::{Deed, Task};
+pub(crate) use self::visitor::{Heard, Visitor};
+use crate::Host;
+use crate::engine::room::{Founding, Secrets};
+use crate::protocol::{Error, ErrorCode, Id, Limit, Limits, Player, quoted};
+use crate::store::now;
+
+/// How often the store is asked for rooms that are due.
+const SWEEP: Duration = Duration::from_millis(250);
+
+pub(crate) struct Rooms {
+    live: RwLock<HashMap<Uuid, Arc<LiveRoom>>>,
+    followers: Mutex<Vec<Follower>>,
+    seeks: Mutex<Seeks>,
+    foundings: DefaultKeyedRateLimiter<IpAddr>,
+    chatter: DefaultKeyedRateLimiter<String>,
+}
+
+impl Rooms {
+    pub fn new(limits: &Limits) -> Self {
+        // The limiter counts in nanoseconds, so it takes no more than one for each.
+        let quota = |count: u64| {
+            Quota::per_minute(NonZeroU32::MIN.saturating_add(count.clamp(1, 1 << 30) as u32 - 1))
+        };
+        Self {
+            live: RwLock::default(),
+            followers: Mutex::default(),
+            seeks: Mutex::default(),
+            foundings: RateLimiter::keyed(quota(limits.rooms_per_minute)),
+            chatter: RateLimiter::keyed(quota(limits.chat_per_minute)),
+        }
+    }
+
+    pub fn in_memory(&self) -> usize {
+        self.live.read().len()
+    }
+
+    fn get(&self, id: Uuid) -> Option<Arc<LiveRoom>> {
+        self.live.read().get(&id).cloned()
+    }
+}
+
+/// Gives a room a task, loading the room if need be.
+fn send(host: &Arc<Host>, id: Uuid, deed: Deed) {
+    let mut task = Task { at: now(), deed };
+    loop {
+        let room = match host.rooms.get(id) {
+            Some(room) => room,
+            None => {
+                let mut live = host.rooms.live.write();
+                if !live.contains_key(&id) {
+                    live.insert(id, LiveRoom::load(host, id, task));
+                    return;
+                }
+                continue;
+            }
+        };
+        // A room that has just left memory gives the task back.
+        match room.submit(task) {
+            Ok(()) => return,
+            Err(returned) => task = returned,
+        }
+    }
+}
+
+/// Makes a room, whose first tasks are these.
+fn found(host: &Arc<Host>, founding: Founding, deeds: impl IntoIterator<Item = Deed>) {
+    let (id, tasks) = (Uuid::new_v4(), deeds.into_iter().map(|deed| Task { at: now(), deed }));
+    let mut live = host.rooms.live.write();
+    live.insert(id, LiveRoom::found(host, id, founding.into(), tasks.collect()));
+}
+
+/// Loads the rooms in which a timer has run out, for as long as it is polled.
+pub(crate) async fn sweep(host: Arc<Host>) {
+    loop {
+        if host.store.uptime().is_serving(now()) {
+            let due = host.store.fetch(|journal| journal.due(now())).await;
+            due.into_iter().flatten().for_each(|id| send(&host, id, Deed::Sweep));
+        }
+        host.rooms.foundings.retain_recent();
+        host.rooms.chatter.retain_recent();
+        tokio::time::sleep(SWEEP).await;
+    }
+}
+
+/// Whether a player at this address may have another room made.
+fn check_founding(host: &Host, player: &Player, address: Option<IpAddr>) -> Result<(), Error> {
+    if !host.store.uptime().is_serving(now()) {
+        return Err(retry());
+    }
+    check_space(host)?;
+    check_memory(host)?;
+    check_open_rooms(host, player)?;
+    let remote = address.filter(|address| !address.is_loopback());
+    let too_many =
+        |_| host.limits.exceeded(Limit::RoomsPerMinute, "this address makes rooms too fast");
+    remote.map_or(Ok(()), |address| host.rooms.foundings.check_key(&address).map_err(too_many))
+}
+
+fn check_open_rooms(host: &Host, player: &Player) -> Result<(), Error> {
+    if host.store.open_rooms(player) >= host.limits.player_rooms {
+        return Err(host.limits.exceeded(Limit::PlayerRooms, "you have too many unfinished rooms"));
+    }
+    Ok(())
+}
+
+fn check_chatter(host: &Host, player: &Player) -> Result<(), Error> {
+    let too_many =
+        |_| host.limits.exceeded(Limit::ChatPerMinute, "you are saying too much; wait a little");
+    host.rooms.chatter.check_key(&player.id).map_err(too_many)
+}
+
+fn check_space(host: &Host) -> Result<(), Error> {
+    if host.store.is_full() {
+        return Err(host
+            .limits
+            .exceeded(Limit::Store, "the server's store or its disk is nearly full"));
+    }
+    Ok(())
+}
+
+fn check_memory(host: &Host) -> Result<(), Error> {
+    if host.memory.bytes() >= host.limits.total_memory {
+        return Err(host
+            .limits
+            .exceeded(Limit::TotalMemory, "the server has no memory for another room"));
+    }
+    Ok(())
+}
+
+fn draw_secrets() -> Secrets {
+    let bits = || getrandom::u64().expect("the system has randomness");
+    Secrets {
+        seed: Id::new(bits() >> 33).expect("31 bits fit"),
+        salt: format!("{:016x}{:016x}", bits(), bits()),
+        invites: [(); 2].map(|()| Uuid::new_v4().to_string()),
+    }
+}
+
+fn parse_id(text: &str) -> Result<Uuid, Error> {
+    Uuid::try_parse(text.trim()).map_err(|_| no_room(text))
+}
+
+fn no_room(id: &str) -> Error {
+    Error::session("no_room", format!("there is no room {}", quoted(id))).at("room")
+}
+
+/// The error for a request that the store could not serve.
+fn retry() -> Error {
+    Error::new(
+        ErrorCode::Session,
+        "retry",
+        "the store is not working just now; it is safe to send that again",
+    )
+}

@@ -1,0 +1,251 @@
+//! What a table does with each task.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::delivery::Delivery;
+use super::live::LiveRoom;
+use super::mailbox::{Caller, Reply};
+use super::table::{Halt, Reader, Table};
+use super::task::{Ask, CopyOrder, Deed, Task};
+use super::{check_open_rooms, retry};
+use crate::engine::endpoint::{Response, Slot};
+use crate::engine::room::{Audience, Event, Judged, Millis};
+use crate::engine::session::Failure;
+use crate::engine::worker::Worker;
+use crate::protocol::reply::Done;
+use crate::protocol::{Error, Natural};
+
+/// What a request comes to, if it is not refused.
+enum Ruling {
+    /// Its update is the reply.
+    Event(Event),
+    /// An update that was sent before.
+    Repeat(Vec<u8>),
+    Entry {
+        seating: Option<Event>,
+        since: Option<Natural>,
+    },
+    Exit(Option<Event>),
+    Done,
+}
+
+impl Table {
+    /// Puts the task back if it is interrupted, and may put another that follows from it first.
+    pub(super) fn perform(
+        &mut self,
+        live: &Arc<LiveRoom>,
+        Task { at, deed }: Task,
+        tasks: &mut VecDeque<Task>,
+        worker: &mut Worker,
+    ) -> Result<(), Halt> {
+        let mut next = |deed| tasks.push_front(Task { at, deed });
+        match deed {
+            Deed::Request(ask, reply) => match self.judge(live, at, &ask, &reply.caller, worker) {
+                Ok(ruling) => self.carry_out(live, at, ruling, reply)?.into_iter().for_each(next),
+                Err(Failure::Refused(error)) => {
+                    self.send(live, Delivery::Reply(reply.with_error(&error)))
+                }
+                Err(interrupted) => {
+                    next(Deed::Request(ask, reply));
+                    return Err(interrupted.into());
+                }
+            },
+            Deed::Usher(caller) => {
+                self.enter(live, &caller);
+                next(Deed::Greet { caller, since: None, reply: None });
+            }
+            Deed::Greet { caller, since, reply } => {
+                match self.greet(live, &caller, since, worker) {
+                    Ok(Some(json)) => self.send(
+                        live,
+                        match reply {
+                            Some(reply) => Delivery::Greeting(reply.with_push(&json)),
+                            None => Delivery::Snapshot(caller, json.into()),
+                        },
+                    ),
+                    Ok(None) => {}
+                    Err(failure) => {
+                        next(Deed::Greet { caller, since, reply });
+                        return Err(failure.into());
+                    }
+                }
+            }
+            Deed::Exit(caller) => self.exit(live, &caller),
+            Deed::Copy(order) => {
+                if let Err(interrupted) = worker.spend(self.room.bytes() as u64 / 1024) {
+                    next(Deed::Copy(order));
+                    return Err(interrupted.into());
+                }
+                let copy = self.copy(&order).into();
+                self.send(live, Delivery::Copy(order, copy));
+            }
+            Deed::Decided(stop, _) if stop.is_cancelled() => {}
+            Deed::Decided(_, decided) => self.take_decision(live, at, *decided)?,
+            Deed::Stored { seq, is_stored: true } => self.outbox.confirm(&live.host, seq),
+            Deed::Stored { is_stored: false, .. } => return Err(Halt::Unstored),
+            Deed::Wake => self.prompt(live, at)?,
+            // The store's time may be too early, as when a limit has been raised since.
+            Deed::Sweep if !self.room.is_attended() => {
+                live.reschedule(self.room.due(&live.host.limits))
+            }
+            Deed::Sweep => {}
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, live: &LiveRoom, delivery: Delivery) {
+        self.outbox.send(&live.host, self.room.seq(), delivery);
+    }
+
+    /// Decides on a request. Only an `input` changes anything here.
+    fn judge(
+        &mut self,
+        live: &LiveRoom,
+        at: Millis,
+        ask: &Ask,
+        caller: &Caller,
+        worker: &mut Worker,
+    ) -> Result<Ruling, Failure> {
+        let (host, player) = (&live.host, &caller.player);
+        caller.mailbox.check_unread(&host.limits)?;
+        let ruling = match ask {
+            Ask::Enter => Ruling::Entry { seating: None, since: None },
+            Ask::Join(join) => {
+                caller.mailbox.check_entered(Some(live.id), &host.limits)?;
+                let seating = self.room.join(
+                    player,
+                    join.seat.map(Natural::count),
+                    join.invite.as_deref(),
+                )?;
+                if seating.is_some() && !self.room.is_member(player) {
+                    check_open_rooms(host, player)?;
+                }
+                Ruling::Entry { seating, since: join.since }
+            }
+            Ask::Watch(watch) => {
+                caller.mailbox.check_entered(Some(live.id), &host.limits)?;
+                self.room.admit(Some(player), watch.invite.as_deref())?;
+                Ruling::Entry { seating: None, since: watch.since }
+            }
+            Ask::Refuse(error) => return Err(Error::clone(error).into()),
+            Ask::Leave => Ruling::Exit(self.room.leave(player)),
+            Ask::Move { request, lag } => {
+                match self.room.play(
+                    player,
+                    (request.version.count(), &request.notation),
+                    *lag,
+                    worker,
+                )? {
+                    Judged::New(event) => Ruling::Event(event),
+                    Judged::Repeat(seq) => {
+                        let audience =
+                            Audience { view: caller.view, seat: self.room.seat_of(player) };
+                        Ruling::Repeat(self.room.update_of(
+                            seq,
+                            audience,
+                            self.spectators(live),
+                            worker,
+                        )?)
+                    }
+                }
+            }
+            Ask::Input(text) => self.room.input(player, text).map(|()| Ruling::Done)?,
+            Ask::Act(act) => {
+                let action = (act.action, act.offer.map(Natural::count));
+                Ruling::Event(self.room.act(player, action, || Uuid::new_v4().to_string())?)
+            }
+            Ask::Say(text) => {
+                Ruling::Event(self.room.say(player, text, self.reader(caller).is_some())?)
+            }
+        };
+        let has_event = matches!(
+            ruling,
+            Ruling::Event(_) | Ruling::Entry { seating: Some(_), .. } | Ruling::Exit(Some(_))
+        );
+        if has_event && !host.store.uptime().is_serving(at) {
+            return Err(retry().into());
+        }
+        Ok(ruling)
+    }
+
+    /// Gives the deed that must follow, if any.
+    fn carry_out(
+        &mut self,
+        live: &LiveRoom,
+        at: Millis,
+        ruling: Ruling,
+        reply: Reply,
+    ) -> Result<Option<Deed>, Error> {
+        let done = |reply: Reply| {
+            let response = Response::new(reply.id, &Done {});
+            Delivery::Reply(reply.with(response))
+        };
+        match ruling {
+            Ruling::Event(event) => self.record(live, at, &event, Some(reply))?,
+            Ruling::Repeat(json) => self.send(live, Delivery::Reply(reply.with_push(&json))),
+            Ruling::Entry { seating, since } => {
+                let (caller, since) = (reply.caller.clone(), since.map(Natural::count));
+                self.enter(live, &caller);
+                seating.iter().try_for_each(|event| self.record(live, at, event, None))?;
+                return Ok(Some(Deed::Greet { caller, since, reply: Some(reply) }));
+            }
+            Ruling::Exit(vacating) => {
+                self.exit(live, &reply.caller);
+                vacating.iter().try_for_each(|event| self.record(live, at, event, None))?;
+                self.send(live, done(reply));
+            }
+            Ruling::Done => self.send(live, done(reply)),
+        }
+        Ok(None)
+    }
+
+    fn reader(&self, caller: &Caller) -> Option<usize> {
+        self.readers.iter().position(|reader| reader.caller.shares_connection(caller))
+    }
+
+    /// The new reader hears nothing until it is greeted, so its snapshot takes in its own arrival.
+    fn enter(&mut self, live: &LiveRoom, caller: &Arc<Caller>) {
+        self.readers.retain(|reader| !reader.caller.shares_connection(caller));
+        if caller.mailbox.enter(live.id) {
+            let seat = self.room.seat_of(&caller.player);
+            self.readers.push(Reader { caller: caller.clone(), seat, is_greeted: false });
+        }
+        self.needs_roll_call = true;
+    }
+
+    fn exit(&mut self, live: &LiveRoom, caller: &Caller) {
+        self.readers.retain(|reader| !reader.caller.shares_connection(caller));
+        caller.mailbox.exit(live.id);
+        self.needs_roll_call = true;
+        self.spectators(live);
+    }
+
+    /// A snapshot for the connection, if it is a reader as that player.
+    fn greet(
+        &mut self,
+        live: &LiveRoom,
+        caller: &Arc<Caller>,
+        since: Option<usize>,
+        worker: &mut Worker,
+    ) -> Result<Option<Vec<u8>>, Failure> {
+        let place = self
+            .reader(caller)
+            .filter(|&place| self.readers[place].caller.player.id == caller.player.id);
+        let Some(place) = place else { return Ok(None) };
+        let moment = (crate::store::now(), self.spectators(live));
+        let json = self.room.snapshot((&caller.player, caller.view), since, moment, worker)?;
+        (self.readers[place].caller, self.readers[place].is_greeted) = (caller.clone(), true);
+        Ok(Some(json))
+    }
+
+    fn copy(&self, order: &CopyOrder) -> Result<Slot, Error> {
+        let player = order.caller.as_ref().map(|caller| &caller.player);
+        if order.caller.as_ref().is_none_or(|caller| self.reader(caller).is_none()) {
+            self.room.admit(player, order.invite.as_deref())?;
+        }
+        self.room.copy_for(player.and_then(|player| self.room.seat_of(player)), order.purpose)
+    }
+}

@@ -1,0 +1,284 @@
+//! A signed-in connection's dealings with rooms and the lobby.
+
+use std::collections::{HashMap, VecDeque};
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::task::Context;
+
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use super::mailbox::{Caller, Holds, Mail, Mailbox, Outgoing, Reply, Topic};
+use super::task::{Ask, Deed, Task};
+use super::{
+    check_chatter, check_founding, check_space, consult, draw_secrets, lobby, parse_id, seeks,
+};
+use crate::Host;
+use crate::engine::endpoint::Response;
+use crate::engine::room::{Founding, Millis};
+use crate::pool::Payer;
+use crate::protocol::reply::Done;
+use crate::protocol::request::Create;
+use crate::protocol::{Action, Error, Id, Player, Request, View};
+use crate::store::now;
+
+/// What `leave` calls the lobby.
+const LOBBY: &str = "lobby";
+
+/// A message that has come for the client.
+pub(crate) struct Heard {
+    pub message: Outgoing,
+    /// What the request that it answers counted towards the backlog.
+    pub weight: usize,
+}
+
+/// A request about a room that is being answered from a copy, and those that came after it.
+struct Consultation {
+    id: Option<Id>,
+    cancel: CancellationToken,
+    parked: VecDeque<(Option<Id>, Request, usize)>,
+}
+
+/// Dropping it leaves every room.
+pub(crate) struct Visitor {
+    host: Arc<Host>,
+    caller: Arc<Caller>,
+    address: Option<IpAddr>,
+    consultations: HashMap<Uuid, Consultation>,
+    /// The weight of the requests that have no reply yet.
+    owed: usize,
+    /// Whether one of those holds up the requests that name no room.
+    pub is_held_up: bool,
+    /// Whether it may have a seek or follow the lobby.
+    knows_lobby: bool,
+    /// The round trip to the client.
+    pub lag: Millis,
+}
+
+impl Visitor {
+    pub fn new(
+        host: Arc<Host>,
+        (player, view): (Player, View),
+        address: Option<IpAddr>,
+        payer: Payer,
+    ) -> Self {
+        let caller = Arc::new(Caller { mailbox: Mailbox::new(payer).into(), player, view });
+        let consultations = HashMap::new();
+        Self {
+            host,
+            caller,
+            address,
+            consultations,
+            owed: 0,
+            is_held_up: false,
+            knows_lobby: false,
+            lag: 0,
+        }
+    }
+
+    /// Whether a request is for a visitor, and not for an endpoint.
+    pub fn takes(request: &Request) -> bool {
+        use Request::{Create, Leaderboard, ListRooms, Seek, Unseek};
+        matches!(request, Create(_) | ListRooms(_) | Seek(_) | Unseek(_) | Leaderboard(_))
+            || request.room().is_some()
+    }
+
+    pub fn player(&self) -> &Player {
+        &self.caller.player
+    }
+
+    pub fn is_owed_replies(&self) -> bool {
+        self.owed > 0
+    }
+
+    pub fn queued_bytes(&self) -> usize {
+        self.caller.mailbox.bytes()
+    }
+
+    /// After another `hello`. Another player starts outside every room.
+    pub fn sign_in(&mut self, player: Player, view: View) {
+        let mailbox = self.caller.mailbox.clone();
+        if player.id != self.caller.player.id {
+            self.leave_all();
+        } else if view != self.caller.view {
+            mailbox.entered().into_iter().for_each(|room| mailbox.fall_behind(Topic::Room(room)));
+        }
+        self.caller = Arc::new(Caller { mailbox, player, view });
+        if self.knows_lobby {
+            seeks::follow_view(&self.host, &self.caller);
+        }
+    }
+
+    fn leave_all(&mut self) {
+        if std::mem::take(&mut self.knows_lobby) {
+            lobby::unfollow(&self.host, &self.caller);
+            seeks::withdraw(&self.host, &self.caller);
+        }
+        for room in
+            self.caller.mailbox.entered().into_iter().filter_map(|id| self.host.rooms.get(id))
+        {
+            _ = room.submit(Task { at: now(), deed: Deed::Exit(self.caller.clone()) });
+        }
+    }
+
+    /// Sets a request going. Its reply comes through [`Self::poll`], with the same `weight`.
+    pub fn handle(&mut self, id: Option<Id>, request: Request, weight: usize) {
+        self.owed += weight;
+        self.caller.mailbox.stay_awake();
+        self.route(id, request, weight);
+    }
+
+    fn route(&mut self, id: Option<Id>, request: Request, weight: usize) {
+        let reply = |holds| Reply::new(self.caller.clone(), id, holds, weight);
+        let is_lobby = matches!(&request, Request::Leave(leave) if leave.room == LOBBY);
+        let room = match request.room().filter(|_| !is_lobby).map(parse_id) {
+            Some(Ok(room)) => room,
+            Some(Err(error)) => return reply(Holds::Nothing).with_error(&error).release(),
+            None => {
+                let reply = reply(if is_lobby { Holds::Nothing } else { Holds::Connection });
+                self.is_held_up |= !is_lobby;
+                return self.in_lobby(request, reply);
+            }
+        };
+        if let Some(consultation) = self.consultations.get_mut(&room) {
+            return consultation.parked.push_back((id, request, weight));
+        }
+        let ask = match request {
+            Request::Move(request) => Ask::Move { request, lag: self.lag },
+            Request::Input(input) => Ask::Input(input.notation),
+            Request::Join(join) => Ask::Join(join.into()),
+            Request::Watch(watch) => Ask::Watch(watch.into()),
+            Request::Leave(_) => Ask::Leave,
+            Request::Act(act) => Ask::Act(act),
+            Request::Say(say) => Ask::Say(say.text),
+            request => {
+                let cancel = CancellationToken::new();
+                consult::answer(
+                    &self.host,
+                    room,
+                    request,
+                    reply(Holds::Room(room)),
+                    cancel.clone(),
+                );
+                self.consultations
+                    .insert(room, Consultation { id, cancel, parked: VecDeque::new() });
+                return;
+            }
+        };
+        // A refusal goes by way of the room too, so that it keeps its place among the replies.
+        let ask = self.check_rates(&ask).map_or_else(|error| Ask::Refuse(error.into()), |()| ask);
+        super::send(&self.host, room, Deed::Request(ask, reply(Holds::Nothing)));
+    }
+
+    fn check_rates(&self, ask: &Ask) -> Result<(), Error> {
+        let (host, player) = (&self.host, self.player());
+        match ask {
+            Ask::Say(_) => check_space(host).and_then(|()| check_chatter(host, player)),
+            Ask::Act(act) => match act.action {
+                Action::OfferDraw | Action::OfferTakeback => check_chatter(host, player),
+                Action::OfferRematch => check_chatter(host, player)
+                    .and_then(|()| check_founding(host, player, self.address)),
+                _ => Ok(()),
+            },
+            _ => Ok(()),
+        }
+    }
+
+    fn in_lobby(&mut self, request: Request, reply: Reply) {
+        let (host, caller) = (&self.host, &self.caller);
+        let done = Response::new(reply.id, &Done {});
+        match request {
+            Request::Create(create) => match self.founding(create) {
+                Ok(founding) => super::found(host, founding, [Deed::Request(Ask::Enter, reply)]),
+                Err(error) => reply.with_error(&error).release(),
+            },
+            Request::ListRooms(list) => match lobby::query(host, &list, caller) {
+                Ok(query) => {
+                    self.knows_lobby |= list.follow;
+                    lobby::list(host, query, list.follow, reply);
+                }
+                Err(error) => reply.with_error(&error).release(),
+            },
+            Request::Seek(seek) => match self.check_founding() {
+                Ok(()) => {
+                    self.knows_lobby = true;
+                    tokio::spawn(seeks::seek(host.clone(), seek, reply));
+                }
+                Err(error) => reply.with_error(&error).release(),
+            },
+            Request::Leaderboard(leaderboard) => lobby::leaderboard(host, &leaderboard, reply),
+            Request::Unseek(_) => {
+                seeks::withdraw(host, caller);
+                reply.with(done).release();
+            }
+            _ => {
+                lobby::unfollow(host, caller);
+                reply.with(done).release();
+            }
+        }
+    }
+
+    fn check_founding(&self) -> Result<(), Error> {
+        self.caller.mailbox.check_entered(None, &self.host.limits)?;
+        check_founding(&self.host, self.player(), self.address)
+    }
+
+    fn founding(&self, Create { spec, options }: Create) -> Result<Founding, Error> {
+        self.check_founding()?;
+        Founding::new(
+            self.host.registry,
+            &self.host.limits,
+            (spec, *options),
+            self.player().clone(),
+            draw_secrets(),
+        )
+    }
+
+    /// Cuts short the consultations whose ids are `wanted`. False if there are none.
+    pub fn cancel(&self, is_wanted: impl Fn(Option<Id>) -> bool) -> bool {
+        let found = self.consultations.values().filter(|consultation| is_wanted(consultation.id));
+        found.map(|consultation| consultation.cancel.cancel()).count() > 0
+    }
+
+    /// The next message, if there is one. Otherwise the task is woken when there is.
+    pub fn poll(&mut self, context: &Context) -> Option<Heard> {
+        loop {
+            match self.caller.mailbox.take(context)? {
+                Mail::Push(_, json) => {
+                    return Some(Heard { message: Outgoing::Shared(json), weight: 0 });
+                }
+                Mail::Behind(Topic::Lobby) => lobby::refresh(&self.host, self.caller.clone()),
+                Mail::Behind(Topic::Room(room)) => {
+                    let caller = self.caller.clone();
+                    super::send(&self.host, room, Deed::Greet { caller, since: None, reply: None });
+                }
+                Mail::Reply { response, holds, weight } => {
+                    response.error.inspect(|&code| self.host.metrics.count_error(code));
+                    self.owed -= weight;
+                    self.release(holds);
+                    return Some(Heard { message: Outgoing::Own(response.json), weight });
+                }
+            }
+        }
+    }
+
+    fn release(&mut self, holds: Holds) {
+        match holds {
+            Holds::Nothing => {}
+            Holds::Connection => self.is_held_up = false,
+            Holds::Room(room) => {
+                let parked =
+                    self.consultations.remove(&room).into_iter().flat_map(|done| done.parked);
+                parked.for_each(|(id, request, weight)| self.route(id, request, weight));
+            }
+        }
+    }
+}
+
+impl Drop for Visitor {
+    fn drop(&mut self) {
+        self.cancel(|_| true);
+        self.caller.mailbox.close();
+        self.leave_all();
+    }
+}

@@ -1,0 +1,128 @@
+//! The store's folder: opening it, bringing its format up to date, and copying it.
+
+use std::fs::{DirBuilder, File, TryLockError};
+use std::io;
+use std::path::Path;
+
+use rusqlite::{Connection, OpenFlags};
+
+use super::now;
+
+const FILE: &str = "rooms.sqlite";
+/// Marks a database as ours: `GDRS`.
+const APPLICATION_ID: i32 = 0x4744_5253;
+/// The one at index n takes format n to format n + 1. A released one never changes.
+const MIGRATIONS: [&str; 1] = [include_str!("schema_1.sql")];
+
+/// Why the store cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("another server is using it; give each server its own --store, or --store memory")]
+    InUse,
+    #[error("it is in format {0}, from a newer version; this one knows up to {known}", known = MIGRATIONS.len())]
+    Newer(u32),
+    #[error("its {FILE} is some other program's database")]
+    Foreign,
+    #[error("it holds no {FILE}")]
+    Missing,
+    #[error("there is a {FILE} there already")]
+    Exists,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("{0}")]
+    Sql(rusqlite::Error),
+    #[error("a stored room cannot be read: {0}")]
+    Json(#[from] serde_json::Error),
+}
+
+// Not a source, since that repeats the same words.
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Sql(error)
+    }
+}
+
+/// The database, and the lock that keeps other servers out for as long as it is held.
+pub(super) fn open(folder: Option<&Path>) -> Result<(Connection, Option<File>), StoreError> {
+    let lock = folder.map(lock).transpose()?;
+    let mut connection = match folder {
+        Some(folder) => Connection::open(private_file(&folder.join(FILE))?)?,
+        None => Connection::open_in_memory()?,
+    };
+    let format = format_of(&connection)?;
+    connection.set_prepared_statement_cache_capacity(64);
+    connection.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+         PRAGMA journal_size_limit = 67108864;",
+    )?;
+    let transaction = connection.transaction()?;
+    MIGRATIONS[format..].iter().try_for_each(|migration| transaction.execute_batch(migration))?;
+    if format == 0 {
+        let mut key = [0_u8; 32];
+        getrandom::fill(&mut key).map_err(|error| io::Error::other(error.to_string()))?;
+        transaction.execute("INSERT INTO server VALUES (?, ?, 0)", (key, now()))?;
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+    }
+    transaction.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
+    transaction.commit()?;
+    Ok((connection, lock))
+}
+
+fn lock(folder: &Path) -> Result<File, StoreError> {
+    DirBuilder::new().recursive(true).create(folder)?;
+    let file = File::create(folder.join("lock"))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(StoreError::InUse),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}
+
+/// Makes the file, if it is missing, for its owner's eyes only: it holds the signing key and the
+/// salts. SQLite gives its other files the same permissions. The path is made absolute, so that
+/// SQLite never takes it for a URI.
+fn private_file(path: &Path) -> io::Result<std::path::PathBuf> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.append(true).create(true).open(path)?;
+    std::path::absolute(path)
+}
+
+/// 0 for an empty database.
+fn format_of(connection: &Connection) -> Result<usize, StoreError> {
+    let (application, format, tables): (i32, u32, u32) = connection.query_row(
+        "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version",
+        [],
+        |row| row.try_into(),
+    )?;
+    match application {
+        APPLICATION_ID if format as usize > MIGRATIONS.len() => Err(StoreError::Newer(format)),
+        APPLICATION_ID => Ok(format as usize),
+        0 if tables == 0 => Ok(0),
+        _ => Err(StoreError::Foreign),
+    }
+}
+
+/// Copies the store in `from`, as of one moment, to a new store in `to`. A server may be using it.
+pub fn backup(from: &Path, to: &Path) -> Result<(), StoreError> {
+    let (source, copy) = (std::path::absolute(from.join(FILE))?, to.join(FILE));
+    if !source.try_exists()? {
+        return Err(StoreError::Missing);
+    }
+    if copy.try_exists()? {
+        return Err(StoreError::Exists);
+    }
+    let connection = Connection::open_with_flags(source, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    format_of(&connection)?;
+    let _lock = lock(to)?;
+    // Only a whole copy gets the store's name.
+    let partial = copy.with_extension("partial");
+    _ = std::fs::remove_file(&partial);
+    let name = private_file(&partial)?;
+    let written =
+        connection.execute("VACUUM INTO CAST(? AS TEXT)", [name.as_os_str().as_encoded_bytes()]);
+    written.inspect_err(|_| _ = std::fs::remove_file(&partial))?;
+    File::options().append(true).open(&partial)?.sync_all()?;
+    Ok(std::fs::rename(partial, copy)?)
+}

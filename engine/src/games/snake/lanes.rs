@@ -77,6 +77,17 @@ pub fn exit(grid: Grid, cell: Cell, direction: Direction) -> Option<Exit> {
     exits(grid, cell).into_iter().find(|exit| exit.direction == direction)
 }
 
+/// What a step does to the tree of blocks.
+#[derive(Clone, Copy, Debug)]
+pub enum Effect {
+    /// It is the only exit, as along the rim.
+    Nothing,
+    /// It comes back along a join or a wall, beside an earlier step.
+    Retraces,
+    Joins,
+    Walls,
+}
+
 /// When and where the walk last left a block or post.
 #[derive(Clone, Copy, Debug, Default)]
 struct Departure {
@@ -87,6 +98,7 @@ struct Departure {
 /// How much of a walk is part of a tour along the lanes. Times count its steps.
 #[derive(Clone, Debug)]
 pub struct Lanes {
+    /// For each block, and then each post.
     departures: Vec<Departure>,
     now: u32,
     sound_since: u32,
@@ -137,6 +149,15 @@ impl Lanes {
             if last.junction == crossing.junction { 0 } else { last.time }
         });
         self.sound_since.max(ring)
+    }
+
+    pub fn effect(&self, exit: Exit) -> Effect {
+        let Some(Crossing { to, junction, .. }) = exit.crossing else { return Effect::Nothing };
+        match usize::from(to) {
+            site if self.departures[site].junction == junction => Effect::Retraces,
+            site if site < self.departures.len() / 2 => Effect::Joins,
+            _ => Effect::Walls,
+        }
     }
 
     #[inline]

@@ -9,6 +9,8 @@ use crate::protocol::{Board, BoardPath, CellKind, Number, PathKind, Point, Scala
 const FITS_SCREEN: usize = 20;
 /// Every length that is a multiple of this is a big event.
 const MILESTONE: usize = 50;
+/// In percent. A finer bar would repeat the stats, and lengthen most patches between frames.
+const PROGRESS_STEP: usize = 5;
 
 impl Picture for Snake {
     fn board(&self, view: &Position) -> Board {
@@ -47,10 +49,11 @@ impl Picture for Snake {
     }
 
     fn progress_style(&self) -> Progress {
-        Progress::Sparkline { label: "length" }
+        Progress::Standings { unit: "% of the goal", maximum: 100.into(), shared: false }
     }
 
     fn progress(&self, view: &Position, _: usize) -> Number {
-        (view.length() as u32).into()
+        let percent = (100 * view.length() / self.goal).min(100);
+        ((percent - percent % PROGRESS_STEP) as u32).into()
     }
 }

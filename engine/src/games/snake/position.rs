@@ -255,11 +255,7 @@ impl Position {
             tour.release(self.ahead_of_tail(0), self.ahead_of_tail(1));
         }
         let mut steps = MENDING_STEPS;
-        match tour.extend(self.head(), next, &mut steps) {
-            // On a large board a tour can grow too tangled to mend, where a fresh one is not.
-            None if steps == 0 => self.tour_after(next),
-            extended => (extended.map(|()| tour), MENDING_STEPS - steps),
-        }
+        (tour.extend(self.head(), next, &mut steps).map(|()| tour), MENDING_STEPS - steps)
     }
 
     /// Tries on leaving the lanes, and now and then while there is no proof.

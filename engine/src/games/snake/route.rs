@@ -4,14 +4,25 @@
 //! lanes, so it knows exactly what its earlier steps and the retreating tail allow.
 
 use super::grid::{Cell, Direction, Grid};
-use super::lanes::{self, Exit, Lanes};
+use super::lanes::{self, Effect, Exit, Lanes};
 use super::rules::CELLS_PER_UNIT;
 use crate::worker::{Interrupted, Worker};
 
-/// The cost of a step. Penalties are on the same scale.
+/// What a step that is still to be made is taken to cost. The other costs were tuned against it by
+/// self-play. They favour steps beside the rim and the body, which leave the free cells in one
+/// compact piece and so bring later apples nearer.
 const STEP: u32 = 100;
+const FIXED_STEP: u32 = 30;
+const RETRACING_STEP: u32 = 85;
+const JOINING_STEP: u32 = 145;
+const WALLING_STEP: u32 = 185;
+/// Taken off for a neighbour at the head. It falls to nothing at the tail, which will soon be gone.
+const SHELTER: usize = 105;
+const CHEAPEST_STEP: u32 = 20;
 /// How much dearer than the best a route may be, and still be kept.
-const SLACK: u32 = 8 * STEP;
+const SLACK: u32 = 12 * STEP;
+/// The steps beyond the estimate over which a beam's nodes are spread.
+const EXPECTED_DETOUR: u64 = 32;
 /// The bytes of a walker that can be copied in one unit of work.
 const BYTES_PER_UNIT: usize = 4096;
 
@@ -48,6 +59,8 @@ pub struct Planner {
     apple: Cell,
     /// By cell, an estimate of the steps to the apple.
     remaining: Vec<u32>,
+    /// By cell, what the body beside it takes off a step's cost.
+    shelter: Vec<u16>,
     /// Every walker's steps, each with the one before it.
     steps: Vec<(Direction, Option<u32>)>,
 }
@@ -59,16 +72,18 @@ impl Planner {
         if lanes.sound_length() < length {
             return None;
         }
-        let mut is_blocked = vec![false; grid.area()];
+        let (mut is_blocked, mut shelter) = (vec![false; grid.area()], vec![0; grid.area()]);
         for (&cell, leaves) in body.iter().zip(1..) {
             is_blocked[grid.index(cell)] = leaves > cell.distance(head) && cell != head;
+            let share = (SHELTER * leaves as usize / length) as u16;
+            grid.neighbours(cell).for_each(|beside| shelter[grid.index(beside)] += share);
         }
         let remaining = grid.distances(apple, |cell, direction| {
             let before = cell.towards(direction);
             !is_blocked[grid.index(before)]
                 && lanes::exit(grid, before, direction.opposite()).is_some()
         });
-        Some(Self { grid, lanes, head, length, apple, remaining, steps: Vec::new() })
+        Some(Self { grid, lanes, head, length, apple, remaining, shelter, steps: Vec::new() })
     }
 
     fn remaining(&self, cell: Cell) -> u32 {
@@ -78,7 +93,7 @@ impl Planner {
     /// One or more routes, the best first. None is longer than the board's area.
     pub fn routes(mut self, nodes: u64, worker: &mut Worker) -> Result<Vec<Route>, Interrupted> {
         let grid = self.grid;
-        worker.spend((2 * grid.area() / CELLS_PER_UNIT) as u64)?;
+        worker.spend((4 * grid.area() / CELLS_PER_UNIT) as u64)?;
         let mut routes = vec![self.cautious_route(worker)?];
         let mut bound = routes[0].cost + SLACK;
 
@@ -94,8 +109,10 @@ impl Planner {
             }
             strides.sort_by_key(|stride| stride.outlook);
             let Some(best) = strides.first() else { break };
-            let depth_left = u64::from(self.remaining(best.head)).min(grid.area() as u64) + 32;
+            let depth_left =
+                u64::from(self.remaining(best.head)).min(grid.area() as u64) + EXPECTED_DETOUR;
             let (width, mut kept) = ((nodes_left / depth_left).max(1) as usize, 0);
+            // Only the cheapest walker on a cell goes on, so the beam is never wider than the board.
             strides.retain(|stride| {
                 let is_first =
                     std::mem::replace(&mut visited[grid.index(stride.head)], depth) != depth;
@@ -134,30 +151,35 @@ impl Planner {
                 .filter(is_sound)
                 .min_by_key(|exit| self.remaining(head.towards(exit.direction)));
             let exit = *nearest.expect("a tour goes on");
-            route.cost += self.cost(&lanes, head, exit, &exits);
+            head = head.towards(exit.direction);
+            route.cost += self.cost(&lanes, exit, head);
             route.steps.push(exit.direction);
             lanes.advance(Some(exit));
-            head = head.towards(exit.direction);
         }
         Ok(route)
     }
 
     fn add_strides(&self, index: usize, walker: &Walker, strides: &mut Vec<Stride>) {
-        let exits = lanes::exits(self.grid, walker.head);
-        for &exit in &exits {
+        for exit in lanes::exits(self.grid, walker.head) {
             let head = walker.head.towards(exit.direction);
             let length = self.length + usize::from(head == self.apple);
             if walker.lanes.sound_length_after(Some(exit)) >= length {
-                let cost = walker.cost + self.cost(&walker.lanes, walker.head, exit, &exits);
+                let cost = walker.cost + self.cost(&walker.lanes, exit, head);
                 let outlook = cost + STEP * self.remaining(head);
                 strides.push(Stride { walker: index, exit, head, cost, outlook });
             }
         }
     }
 
-    fn cost(&self, lanes: &Lanes, _head: Cell, _exit: Exit, exits: &[Exit]) -> u32 {
-        let is_open = |exit: &Exit| lanes.sound_length_after(Some(*exit)) >= self.length;
-        STEP + if exits.len() == 2 && exits.iter().all(is_open) { 30 } else { 0 }
+    /// The cost of taking `exit` to `head`.
+    fn cost(&self, lanes: &Lanes, exit: Exit, head: Cell) -> u32 {
+        let bare = match lanes.effect(exit) {
+            Effect::Nothing => FIXED_STEP,
+            Effect::Retraces => RETRACING_STEP,
+            Effect::Joins => JOINING_STEP,
+            Effect::Walls => WALLING_STEP,
+        };
+        bare.saturating_sub(self.shelter[self.grid.index(head)].into()).max(CHEAPEST_STEP)
     }
 
     /// The walkers after these strides. A record of the lanes is copied only where a walker forks.

@@ -13,12 +13,12 @@ use arrayvec::ArrayVec;
 use super::grid::{Cell, Direction, Grid};
 use super::lanes;
 
-/// The most cells that one move's mending visits, whatever the board or the snake.
-pub const MENDING_STEPS: usize = 16_384;
+/// About the most cells that one move's mending visits, whatever the board or the snake.
+pub const MENDING_STEPS: usize = 32_768;
 /// The most cells searched for an alternating path, and the most swaps on one.
 const SEARCHED: usize = 96;
 const SWAPS: usize = 12;
-/// Longer skips would be as safe, but what they pin takes away more freedom than they give.
+/// Longer skips would be as safe, but what they pin takes away about as much freedom as they give.
 const LONGEST_SKIP: usize = 2;
 
 /// A cell's links and pins have a bit for each direction.
@@ -60,11 +60,16 @@ impl Tour {
     ) -> Option<Self> {
         let mut tour = Self { grid, cells: vec![0; grid.area()] };
         *steps = steps.saturating_sub(grid.area());
-        // A comb: each row of blocks is a tooth, and the first column joins them.
+        // Each block joins the one to its left or above it, along the rounder of its row and column.
+        // Most branches of that tree are small, and so are the loops that a mending splits off.
         for cell in grid.cells().filter(|&cell| grid.place(cell) == cell) {
             let exits = lanes::exits(grid, cell);
-            let joins =
-                cell.column < 2 || matches!(exits[0].direction, Direction::Left | Direction::Right);
+            let (way, next) = (exits[0].direction, cell.towards(exits[0].direction));
+            let [row, column] = [cell.row.max(next.row), cell.column.max(next.column)]
+                .map(|line| (line / 2).trailing_zeros());
+            // In an odd last row, the first exit is the one to the corner.
+            let joins = matches!(way, Direction::Left | Direction::Right) == (row >= column)
+                || usize::from(cell.row / 2) == grid.height / 2;
             tour.toggle(cell, exits[if joins { 0 } else { exits.len() - 1 }].direction, 0);
         }
         let tail = body.next()?;
@@ -136,8 +141,12 @@ impl Tour {
         self.change(head, way, changes);
         self.change(head, old, changes);
         let seams = self.rebalance(head.towards(way), head.towards(old), changes, steps)?;
+        // A joint in front of the head would have to be cut again at the next move.
+        let demerit = |cell: Cell| {
+            (cell.distance(head.towards(way)) < cell.distance(head), cell.distance(head))
+        };
         while let Some(stray) = self.stray_loop(&seams, steps)? {
-            self.splice(stray, changes, steps)?;
+            self.splice(stray, demerit, changes, steps)?;
         }
         Some(())
     }
@@ -266,18 +275,25 @@ impl Tour {
     }
 
     /// Joins the loop through `start` to another, where loose links of the two run side by side.
-    fn splice(&mut self, start: Cell, changes: &mut Changes, steps: &mut usize) -> Option<()> {
+    fn splice(
+        &mut self,
+        start: Cell,
+        demerit: impl Fn(Cell) -> (bool, u32),
+        changes: &mut Changes,
+        steps: &mut usize,
+    ) -> Option<()> {
         let length = self.flip_marks(start);
         *steps = steps.saturating_sub(3 * length);
-        let joint =
-            self.links_from((start, first(self.at(start)))).take(length).find_map(|(cell, way)| {
-                let is_loose = |cell| self.loose(cell) & bit(way) != 0;
-                let is_partner = |beside| !self.is_marked(beside) && is_loose(beside);
-                let fits = |&side: &_| {
-                    is_loose(cell) && self.grid.step(cell, side).is_some_and(is_partner)
-                };
-                way.sides().into_iter().find(fits).map(|side| (cell, way, side))
-            });
+        let mut joint = None;
+        for (cell, way) in self.links_from((start, first(self.at(start)))).take(length) {
+            let is_loose = |cell| self.loose(cell) & bit(way) != 0;
+            let is_partner = |beside| !self.is_marked(beside) && is_loose(beside);
+            let fits = |&side: &_| self.grid.step(cell, side).is_some_and(is_partner);
+            let is_better = joint.is_none_or(|(best, _, _)| demerit(cell) < demerit(best));
+            if is_better && is_loose(cell) {
+                joint = way.sides().into_iter().find(fits).map(|side| (cell, way, side)).or(joint);
+            }
+        }
         self.flip_marks(start);
         let (cell, way, side) = joint?;
         for (along, across) in [(way, side), (side, way)] {

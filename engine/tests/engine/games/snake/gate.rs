@@ -16,7 +16,10 @@ use super::{certified, feed, game, open, played};
 /// certified moves must lead from each to the apple, so that the board is filled by induction.
 fn explore(width: usize, height: usize) -> usize {
     let (game, grid) = (game(width, height), Grid { width, height });
-    let (mut numbers, mut pending) = (HashMap::new(), vec![(game.start(), None)]);
+    let given = ["1,1 r", "1,1 d", "2,2 l", "2,2 u"].map(|text| game.parse_position(text).unwrap());
+    let starts = given.into_iter().filter(|given| given.is_proved()).chain([game.start()]);
+    let mut pending: Vec<_> = starts.map(|start| (start, None)).collect();
+    let mut numbers = HashMap::new();
     let (mut sources, mut feeding) = (Vec::<Vec<usize>>::new(), Vec::new());
     while let Some((position, source)) = pending.pop() {
         let text = game.position(&position);
@@ -126,7 +129,7 @@ fn no_proposer_kills_a_guarded_snake_in_any_world() {
 /// The gate is sound, and refuses few moves that a complete search for a cycle would allow.
 #[test]
 fn the_gate_allows_most_moves_that_keep_a_cycle() {
-    for (width, height, least) in [(6, 4, 0.7), (4, 5, 0.7)] {
+    for (width, height) in [(6, 4), (4, 5)] {
         let (game, grid) = (game(width, height), Grid { width, height });
         let (mut allowed, mut possible) = (0, 0);
         for seed in 0..4 {
@@ -151,7 +154,7 @@ fn the_gate_allows_most_moves_that_keep_a_cycle() {
             }
         }
         println!("{width}x{height}: {allowed} of {possible}");
-        assert!(f64::from(allowed) >= least * f64::from(possible));
+        assert!(5 * allowed >= 4 * possible);
     }
 }
 

@@ -1,0 +1,280 @@
+// Defines <grounded-board>: see docs/javascript.md.
+
+import { Hands } from "./board/hands.js";
+import { paintAnalysis, paintArrow, paintCertificate, paintCursor, paintMarks, paintRoute, paintShape } from "./board/marks.js";
+import { planSteps } from "./board/motion.js";
+import { Picker } from "./board/picker.js";
+import { BRIGHT } from "./board/pieces.js";
+import { checkBoard } from "./board/reading.js";
+import { Stage, paintPosition } from "./board/scene.js";
+import { Shell } from "./board/shell.js";
+import { describeBoard, describeCell, describeChoice, describeMove } from "./board/speech.js";
+import { paintThing, thingAt } from "./board/things.js";
+
+/**
+ * @import { Step } from "./board/motion.js"
+ * @import { Selector } from "./board/picker.js"
+ * @import { Scene } from "./board/scene.js"
+ * @import { Analysis, CellKind, Frame, LegalMove, Mark, Point, SessionInfo } from "./protocol.js"
+ * @typedef {CustomEvent<{notation: string, legal: LegalMove}>} MoveEvent
+ * @typedef {CustomEvent<Point>} CellEvent
+ */
+
+/** Moves that come faster than this are not read out. */
+const SPEECH_GAP_MS = 400;
+
+export class GroundedBoard extends HTMLElement {
+  static observedAttributes = ["interactive", "flipped", "whole", "theme"];
+
+  /** @type {?Selector} */
+  selector = null;
+
+  #shell = new Shell(this, () => this.#redraw());
+  #hands = new Hands(this.#shell.canvas, {
+    stage: () => this.#stage,
+    picker: () => this.#picker,
+    picked: (cell) => this.interactive && this.#fire("cell", cell),
+    reached: (cell) => this.#frame && this.#shell.say(describeCell(this.#frame.board, cell, this.#info, this.#picker)),
+    changed: () => this.#redraw(),
+  });
+  /** @type {?Frame} */
+  #frame = null;
+  /** @type {?SessionInfo} */
+  #info = null;
+  /** @type {?Stage} */
+  #stage = null;
+  #stageKey = "";
+  /** @type {?Picker} */
+  #picker = null;
+  /** @type {?Analysis} */
+  #analysis = null;
+  /** @type {Mark[]} */
+  #marks = [];
+  /** @type {?{steps: Step[], start: number, finish: () => void}} */
+  #animation = null;
+  #isDrawDue = false;
+  #shownAt = -Infinity;
+
+  constructor() {
+    super();
+    this.addEventListener("keydown", (event) => this.interactive && this.#hands.key(event));
+    this.addEventListener("blur", () => this.#redraw());
+  }
+
+  /** The frame last shown. */
+  get frame() {
+    return this.#frame;
+  }
+
+  get analysis() {
+    return this.#analysis;
+  }
+
+  set analysis(analysis) {
+    this.#analysis = analysis;
+    this.#redraw();
+  }
+
+  get marks() {
+    return this.#marks;
+  }
+
+  set marks(marks) {
+    this.#marks = marks ?? [];
+    this.#redraw();
+  }
+
+  get interactive() {
+    return this.hasAttribute("interactive");
+  }
+
+  set interactive(isOn) {
+    this.toggleAttribute("interactive", Boolean(isOn));
+  }
+
+  /** @returns {?string} `dark` or `light`; null follows `color-scheme`. */
+  get theme() {
+    return this.getAttribute("theme");
+  }
+
+  set theme(theme) {
+    if (theme) this.setAttribute("theme", theme);
+    else this.removeAttribute("theme");
+  }
+
+  connectedCallback() {
+    this.#shell.connect();
+    this.#arrange();
+  }
+
+  disconnectedCallback() {
+    this.#shell.disconnect();
+    this.#animation?.finish();
+  }
+
+  attributeChangedCallback() {
+    this.#arrange();
+  }
+
+  /**
+   * Draws a frame. If it follows the last one, its stills and arrows play first.
+   * @param {Frame} frame
+   * @param {{info?: ?SessionInfo, animate?: boolean, duration?: number}} [options]
+   * @returns {Promise<void>} Resolves when the frame stands, or another takes its place.
+   */
+  async show(frame, { info = this.#info, animate = true, duration } = {}) {
+    [frame?.board, ...(frame?.transition ?? []).map((still) => still?.board)].forEach(checkBoard);
+    const [previous, stage, now] = [this.#frame, this.#stage, performance.now()];
+    if (frame === previous && info === this.#info) return;
+    this.#animation?.finish();
+    [this.#frame, this.#info] = [frame, info];
+    this.#arrange();
+    if (frame.board.focus) this.#stage?.camera.follow(this.#stage.geometry.centre(frame.board.focus));
+    if (!previous || !stage || stage !== this.#stage || frame.index !== previous.index + 1) return;
+    const isNews = frame.to_move === null || (!info?.controls && (frame.awaiting_input || now - this.#shownAt > SPEECH_GAP_MS));
+    if (isNews) this.#shell.say(describeMove(frame, info));
+    this.#shownAt = now;
+    if (animate && this.#shell.mayAnimate) await this.#play(planSteps(previous.board, frame, stage.look, duration));
+  }
+
+  /**
+   * A cell's centre in the viewport. On a board that scrolls, it is brought into sight.
+   * @param {Point} cell
+   */
+  locate(cell) {
+    if (!this.#stage) throw new Error("the board shows no frame yet");
+    this.#stage.camera.follow(this.#stage.geometry.centre(cell));
+    this.#fit(this.#stage);
+    this.#redraw();
+    return this.#stage.inViewport(cell);
+  }
+
+  /** Brings the stage, the picker and the element's semantics into line with the frame and the attributes. */
+  #arrange() {
+    const [frame, info, isFlipped] = [this.#frame, this.#info, this.hasAttribute("flipped")];
+    if (this.isConnected) this.#shell.describe(frame ? describeBoard(frame, info) : "Game board", this.interactive);
+    if (!frame) return;
+    const { look, key } = Stage.classify(frame.board, info);
+    if (!this.#stage || this.#stageKey !== key + isFlipped) {
+      [this.#stage, this.#stageKey] = [new Stage(this.#shell.canvas, frame.board, { info, look, isFlipped }), key + isFlipped];
+      this.#hands.cursor = null;
+      this.#shell.shape(this.#stage.geometry.size);
+    }
+    this.#stage.info = info;
+    if (!this.interactive || frame.legal_moves.length === 0) {
+      this.#picker = null;
+    } else if (this.#picker?.frame !== frame) {
+      this.#picker = new Picker(frame, look, {
+        selector: () => this.selector,
+        play: (legal) => this.#picker?.frame === frame && this.#fire("move", { notation: legal.notation, legal }),
+        changed: () => this.#redraw(),
+      });
+      if (this.#hands.isTyping) this.#picker.point(this.#hands.cursor);
+    }
+    this.#redraw();
+  }
+
+  /**
+   * It ends by a timer, since a hidden page gets no animation frames.
+   * @param {Step[]} steps
+   * @returns {Promise<void> | undefined}
+   */
+  #play(steps) {
+    if (steps.length === 0) return;
+    return new Promise((resolve) => {
+      const finish = () => {
+        clearTimeout(timer);
+        this.#animation = null;
+        this.#redraw();
+        resolve();
+      };
+      const timer = setTimeout(finish, steps.reduce((sum, { ms }) => sum + ms, 0));
+      this.#animation = { steps, start: performance.now(), finish };
+    });
+  }
+
+  /**
+   * @param {string} type
+   * @param {unknown} detail
+   */
+  #fire(type, detail) {
+    this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
+  }
+
+  /** @param {Stage} stage */
+  #fit(stage) {
+    const hasRoom = this.#shell.measure();
+    if (hasRoom) stage.fit(!this.hasAttribute("whole"));
+    return hasRoom;
+  }
+
+  #redraw() {
+    if (this.#isDrawDue) return;
+    this.#isDrawDue = true;
+    requestAnimationFrame(() => {
+      this.#isDrawDue = false;
+      if (this.#frame && this.#stage && this.#fit(this.#stage)) this.#draw(this.#frame, this.#stage);
+    });
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {Stage} stage
+   */
+  #draw(frame, stage) {
+    const [picker, hands] = [this.#picker, this.#hands];
+    const { step, progress } = stepAt(this.#animation);
+    const scene = stage.begin(step?.board ?? frame.board, this.#shell.isDark);
+    paintPosition(scene, step?.movers ?? [], progress, (hands.dragged && picker?.selection?.piece) ?? null);
+    if (step) {
+      frame.arrows.forEach((arrow) => paintArrow(scene, arrow));
+      this.#redraw();
+    } else {
+      if (this.#analysis) paintAnalysis(scene, this.#analysis, frame.to_move ?? 0);
+      paintMarks(scene, this.#marks);
+      if (picker) this.#drawPicking(scene, picker);
+    }
+    if (hands.cursor && hands.isTyping && this.matches(":focus")) paintCursor(scene, hands.cursor);
+    const busy = hands.cursor ?? frame.board.focus;
+    if (stage.camera.isScrolling) stage.paintMap(scene, busy ? stage.geometry.centre(busy) : { x: 0, y: 0 });
+    this.#shell.finish({
+      caption: describeChoice(picker),
+      isPointing: Boolean(picker?.shown),
+      takesDrags: stage.camera.isScrolling || (this.interactive && Boolean(stage.isSteered || picker?.isSteered || picker?.movesPieces)),
+      look: stage.look,
+    });
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Picker} picker
+   */
+  #drawPicking(scene, picker) {
+    const [{ shown, selection }, { pen, board, geometry, look }] = [picker, scene];
+    paintMarks(scene, selection?.overlays ?? []);
+    if (shown && picker.movesPieces) {
+      paintRoute(scene, shown.cells, BRIGHT.marks.selected);
+    } else if (shown && (look === "field" || shown.cells.length > 1)) {
+      paintShape(scene, shown.cells, BRIGHT.marks.selected);
+    } else if (shown) {
+      pen.globalAlpha = 0.45;
+      paintThing(scene, { kind: /** @type {CellKind} */ (`piece_${picker.frame.to_move}`) }, geometry.centre(shown.cells[0]));
+      pen.globalAlpha = 1;
+    }
+    picker.certificates().forEach(({ cell, isCertified }) => paintCertificate(scene, cell, isCertified));
+    const carried = selection && thingAt(board, selection.piece);
+    if (carried && this.#hands.dragged) paintThing(scene, carried, this.#hands.dragged);
+  }
+}
+
+/** @param {?{steps: Step[], start: number}} animation */
+function stepAt(animation) {
+  let elapsed = performance.now() - (animation?.start ?? 0);
+  for (const step of animation?.steps ?? []) {
+    if (elapsed < step.ms) return { step, progress: elapsed / step.ms };
+    elapsed -= step.ms;
+  }
+  return { step: null, progress: 1 };
+}
+
+if (!customElements.get("grounded-board")) customElements.define("grounded-board", GroundedBoard);

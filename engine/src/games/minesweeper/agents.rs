@@ -27,7 +27,7 @@ impl Thought for Reason {
             Self::Guess { motive, .. } => match motive {
                 Motive::Unavoidable => "a guess that nothing can spare it, taken early",
                 Motive::Endgame => "the guess that wins the most layouts",
-                Motive::Outlook => "the guess with the best outlook for the next one too",
+                Motive::Outlook => "the guess with the best outlook for the moves after it",
                 Motive::Safest => "the guess with the least risk",
                 Motive::Estimate => "the guess that seems safest; its risk is an estimate",
             },

@@ -21,7 +21,9 @@ const DEEP: Budgets = Budgets { counting: MOST_COUNTING, foresight: 12_000_000 }
 /// What is known beyond the risks when a guess is due.
 enum Foresight {
     Nothing,
-    Unavoidable(Vec<Cell>),
+    Unsolved {
+        unavoidable: Vec<Cell>,
+    },
     /// By cell, how many of the layouts best play wins after opening it.
     Solved {
         wins: Vec<usize>,
@@ -64,7 +66,7 @@ fn look_ahead(
         return Ok(solved);
     }
     let flips = CoinFlips::find(field, odds, layouts, &mut Allowance::new(worker, budget / 4))?;
-    Ok(Foresight::Unavoidable(flips.unavoidable))
+    Ok(Foresight::Unsolved { unavoidable: flips.unavoidable })
 }
 
 struct Study<'a> {
@@ -98,7 +100,7 @@ impl Study<'_> {
                 (rating, format!("{risk}; wins {won} of {layouts} layouts").into())
             }
             // Its risk has to be run sooner or later, so it is not held against the move.
-            Foresight::Unavoidable(cells) if cells.contains(&cell) => {
+            Foresight::Unsolved { unavoidable } if unavoidable.contains(&cell) => {
                 let rating = Rating::estimated(value(self.odds.safety(self.safest)));
                 (rating, format!("{risk} that cannot be avoided").into())
             }
@@ -184,7 +186,7 @@ impl Analyst for Minesweeper {
             let study = Study { field, odds, safest: odds.safest(field), foresight };
             worker.spend(8 * moves.len() as u64)?;
             report(study.appraisal(&moves));
-            if odds.is_exact() && !matches!(study.foresight, Foresight::Unavoidable(_)) {
+            if odds.is_exact() && !matches!(study.foresight, Foresight::Unsolved { .. }) {
                 break;
             }
         }

@@ -82,7 +82,7 @@ pub static DEF: GameDef = GameDef {
             Expected,
             "Opens a provably safe cell if there is one. Otherwise it plays an endgame \
              exactly, or takes a guess that can never be avoided, or picks the guess with the best \
-             chance of surviving the next one too.",
+             chance of surviving the next two moves as well.",
         ),
         AgentDef::gated(
             Expected,

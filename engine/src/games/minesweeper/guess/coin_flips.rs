@@ -85,6 +85,8 @@ impl CoinFlips {
     ) -> Result<Self, Interrupted> {
         let mut flips = Self { unavoidable: Vec::new(), relief: vec![0.0; field.grid.slots()] };
         within_budget(flips.search(field, odds, layouts, allowance))?;
+        flips.unavoidable.sort_unstable();
+        flips.unavoidable.dedup();
         Ok(flips)
     }
 
@@ -95,7 +97,7 @@ impl CoinFlips {
         layouts: Count,
         allowance: &mut Allowance,
     ) -> Result<(), Halt> {
-        allowance.spend(field.unknown / 8)?;
+        allowance.spend(field.unknown / 3)?;
         self.unavoidable = closed_chains(field);
         let sites_at = |cell| SHAPES.iter().filter_map(move |shape| shape.site(field, cell));
         let mut sites: Vec<_> = field.cells_with(Status::Unknown).flat_map(sites_at).collect();

@@ -7,6 +7,7 @@ mod outlook;
 pub use coin_flips::CoinFlips;
 pub use endgame::Endgame;
 
+use self::outlook::Prospect;
 use super::field::Field;
 use super::grid::Cell;
 use super::solver::{Allowance, Census, Count, MOST_COUNTING, Odds};
@@ -15,7 +16,7 @@ use crate::worker::{Halt, Interrupted, Worker, within_budget};
 
 const COIN_FLIP_WORK: u64 = 15_000;
 const ENDGAME_WORK: u64 = 80_000;
-const OUTLOOK_WORK: u64 = 60_000;
+const OUTLOOK_WORK: u64 = 70_000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Motive {
@@ -46,7 +47,8 @@ pub fn choose(
     let allowance = &mut Allowance::new(worker, level.budget(COIN_FLIP_WORK));
     let flips = CoinFlips::find(field, odds, layouts, allowance)?;
     let allowance = &mut Allowance::new(worker, level.budget(OUTLOOK_WORK));
-    Ok(match (outlook::best(field, odds, layouts, &flips, allowance)?, flips.unavoidable.first()) {
+    let best = Prospect { field, odds, layouts }.best_guess(&flips, allowance)?;
+    Ok(match (best, flips.unavoidable.first()) {
         (best, Some(&first)) => (best.unwrap_or(first), Motive::Unavoidable),
         (Some(best), None) => (best, Motive::Outlook),
         (None, None) => (odds.safest(field), Motive::Safest),

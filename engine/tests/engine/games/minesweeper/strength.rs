@@ -25,7 +25,7 @@ fn the_agents_rank_as_their_names_suggest() {
     let rates =
         agents.map(|agent| win_rate(agent, json!({ "size": "intermediate", "games": 400 })));
     assert!(rates.is_sorted_by(|weaker, stronger| weaker < stronger), "{rates:?}");
-    // The best known rate is about 78%.
+    // Strong solvers win a little over 77% of these.
     assert!((0.72..0.85).contains(&rates[3]) && rates[4] == 1.0, "{rates:?}");
 }
 

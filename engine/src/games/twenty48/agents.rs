@@ -12,8 +12,8 @@ use crate::search::expectimax::Report;
 use crate::worker::{Interrupted, Worker};
 use crate::world::Future;
 
-/// For the hardest moves; most take a small part of it.
-pub(super) const SEARCH_NODES: u64 = 180_000;
+/// For the hardest moves; most take a third of it or less.
+pub(super) const SEARCH_NODES: u64 = 200_000;
 const FORESIGHT_WORK: u64 = 60_000;
 /// The moves that a position has, roughly.
 const BRANCHING: u64 = 4;

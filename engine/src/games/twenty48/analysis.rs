@@ -8,7 +8,7 @@ use crate::search::expectimax::Terms;
 use crate::worker::{Interrupted, Worker};
 
 const QUICK_NODES: u64 = 80_000;
-const DEEP_NODES: u64 = 16_000_000;
+const DEEP_NODES: u64 = 12_000_000;
 /// The value of a move after which the board is expected to stay as good as it is.
 const STEADY: f64 = 0.8;
 

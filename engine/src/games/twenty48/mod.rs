@@ -81,7 +81,7 @@ pub static DEF: GameDef = GameDef {
         AgentDef::search(
             Expected,
             "Expectimax over the new tiles. It values empty cells, tiles that can merge and lines \
-             in order, and thinks longest when many unequal tiles crowd the board.",
+             that fall away from one corner, and thinks longest when many unequal tiles crowd the board.",
         ),
         AgentDef::gated(
             WorstCase,

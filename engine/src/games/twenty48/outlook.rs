@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::Twenty48;
-use super::evaluation::{evaluate, ruin};
+use super::evaluation::{best_reflection, evaluate, ruin};
 use super::packed::Packed;
 use super::tiles::{Direction, SHARE_OF_FOURS, Spawn, Tiles, members};
 use crate::search::expectimax::{self, Model, Outcome, Ranking, Report, Terms};
@@ -13,7 +13,7 @@ use crate::worker::{Halt, Interrupted, Worker};
 const MARGIN: f32 = 0.012;
 const DECISIVE_LEAD: f32 = 0.1;
 /// With no more cells than this to spare, a move gets the whole budget.
-const TIGHT_ROOM: u32 = 6;
+const TIGHT_ROOM: u32 = 7;
 /// Each further cell halves the budget, up to this many times.
 const MOST_HALVINGS: u32 = 3;
 
@@ -87,7 +87,8 @@ impl Twenty48 {
     /// Terms that spend `budget` on rating every move. A loss and a win lie equally far from the
     /// tiles as they stand.
     pub(super) fn thorough_terms(&self, tiles: &Tiles, budget: u64) -> Terms {
-        let (now, ruin) = (evaluate(&self.grid, tiles), ruin(tiles));
+        let upright = self.grid.reflect(tiles, best_reflection(&self.grid, tiles));
+        let (now, ruin) = (evaluate(&self.grid, &upright), ruin(tiles));
         let (lost, won, margin) = (now - ruin, now + ruin, MARGIN * ruin);
         Terms { lost, won, margin, decisive_lead: f32::INFINITY, budget }
     }
@@ -109,7 +110,9 @@ impl Twenty48 {
         terms: Terms,
         worker: &mut Worker,
     ) -> Result<(Ranking<Direction>, Report), Interrupted> {
-        let slid = moves.map(|direction| (direction, self.grid.slide(tiles, direction).tiles));
+        let (grid, reflection) = (&self.grid, best_reflection(&self.grid, tiles));
+        let after = |direction| grid.reflect(&grid.slide(tiles, direction).tiles, reflection);
+        let slid = moves.map(|direction| (direction, after(direction)));
         match Packed::fitting(&self.grid, tiles, self.target) {
             Some(model) => {
                 let packed = slid.map(|(direction, tiles)| (direction, Packed::pack(&tiles)));

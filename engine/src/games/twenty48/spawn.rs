@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use rand_xoshiro::rand_core::Rng as Stream;
 
+use super::evaluation::best_reflection;
 use super::tiles::{MAX_SIDE, SHARE_OF_FOURS, Spawn, members, number};
 use super::{Position, Twenty48};
 use crate::game::{Chance, Next, Rules};
@@ -31,9 +32,10 @@ impl Twenty48 {
         rng: &mut WorldRng,
         worker: &mut Worker,
     ) -> Result<Spawn, Interrupted> {
+        let reflection = best_reflection(&self.grid, &state.tiles);
         let harm = |spawn| {
             worker.spend(self.glance_work().into())?;
-            let tiles = state.tiles.with(spawn);
+            let tiles = self.grid.reflect(&state.tiles.with(spawn), reflection);
             let moves_left = self.moves_assured(&tiles, EVIL_HORIZON, worker)?;
             Ok((spawn, Reverse((moves_left, self.glance(&tiles) as i64))))
         };

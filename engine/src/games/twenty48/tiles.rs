@@ -157,6 +157,15 @@ impl Slide {
     }
 }
 
+/// Whether to reverse the order of the rows, and of the columns.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reflection(bool, bool);
+
+impl Reflection {
+    pub const ALL: [Self; 4] =
+        [Self(true, true), Self(true, false), Self(false, true), Self(false, false)];
+}
+
 /// A board's size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Grid {
@@ -188,6 +197,17 @@ impl Grid {
     #[inline]
     pub fn vacancies(&self, tiles: &Tiles) -> u32 {
         self.vacant(tiles).count_ones()
+    }
+
+    pub fn reflect(&self, tiles: &Tiles, Reflection(rows, columns): Reflection) -> Tiles {
+        let flip = |is_flipped, place, length| if is_flipped { length - 1 - place } else { place };
+        let mut reflected = Tiles::NONE;
+        for cell in members(tiles.occupied) {
+            let row = flip(rows, cell / MAX_SIDE, self.height);
+            let column = flip(columns, cell % MAX_SIDE, self.width);
+            reflected.put(row * MAX_SIDE + column, tiles.rank(cell));
+        }
+        reflected
     }
 
     /// The directions in which some tile would move or merge.

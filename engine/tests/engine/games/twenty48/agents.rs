@@ -44,7 +44,7 @@ fn a_low_level_wins_on_4x4_and_larger_boards() {
 }
 
 #[test]
-#[ignore = "takes about ten minutes"]
+#[ignore = "takes about a quarter of an hour"]
 fn level_4_mostly_reaches_16384() {
     let largest = |outcome: &Outcome| outcome.reason.rsplit(' ').next().unwrap().parse().unwrap();
     let tiles: Vec<u32> = outcomes("grounded:4", "4x4", 0, 40).iter().map(largest).collect();
@@ -90,6 +90,21 @@ fn the_expectimax_finds_the_true_odds_on_2x2() {
         let best = rows.legal().into_iter().map(&mut chance).fold(0.0, f64::max);
         assert!(chance(&game.notation(&chosen)) > best - 0.01, "{rows:?}");
     }
+}
+
+#[test]
+fn analysis_favours_no_corner() {
+    let rating = |position: &str, name: &str| {
+        let mut client = Client::lean();
+        client.open(spec(json!({ "position": position })));
+        let best = client.ask(json!({ "type": "analyse" }))["analysis"]["moves"][0].take();
+        assert_eq!(best["notation"], name);
+        best["score"].clone()
+    };
+    assert_eq!(
+        rating("512,128,128,4/8,16,2,8/2,4,0,0/0,0,0,0", "left"),
+        rating("0,0,0,0/0,0,4,2/8,2,16,8/4,128,128,512", "right"),
+    );
 }
 
 #[test]

@@ -1,0 +1,41 @@
+// Ways to take a game away: as a file, or as a link.
+
+import { h } from "../dom.js";
+import { button, notify, textBox } from "../widgets.js";
+
+/** @import { FileFormat } from "../../client/protocol.js" */
+
+/** @type {Record<string, FileFormat | undefined>} */
+const RECORD_FORMATS = { checkers: "pdn", go: "sgf" };
+const DOWNLOAD_MS = 60_000;
+
+/**
+ * A button for each format that the game has.
+ * @param {string} game
+ * @param {(format: FileFormat) => Promise<string | Uint8Array>} write
+ */
+export function saveButtons(game, write) {
+  const save = async (/** @type {FileFormat} */ format) => {
+    const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (await write(format))]));
+    h("a", { href, download: `${game}.${format}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  };
+  const formats = /** @type {FileFormat[]} */ (["gdr", RECORD_FORMATS[game]].filter(Boolean));
+  return formats.map((format) => button(`Save .${format}`, () => save(format), "small"));
+}
+
+/**
+ * @param {string} label
+ * @param {string} hash
+ */
+export function shareBox(label, hash) {
+  const box = textBox({ readonly: true, value: new URL(hash, location.href), "aria-label": label });
+  const copy = async () => {
+    box.select();
+    // Browsers keep the clipboard from pages on plain HTTP.
+    if (!navigator.clipboard) return notify("The link is selected: copy it from there.");
+    await navigator.clipboard.writeText(box.value);
+    notify("Copied.");
+  };
+  return h("div", "field", h("small", {}, label), h("div", "joined", box, button("Copy", copy)));
+}

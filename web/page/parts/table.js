@@ -1,0 +1,96 @@
+// The layout of every screen that has a game on it: the board, with the standing on one side and
+// the gate's decisions on the other.
+
+import { GroundedBoard } from "../../client/board.js";
+import { fill, h, icon, setText } from "../dom.js";
+import { coalesced } from "../timing.js";
+import { card } from "../widgets.js";
+import { result } from "../words.js";
+import { DecisionLog } from "./evidence.js";
+import { drawStanding } from "./standing.js";
+
+/** @import { Frame, SessionInfo } from "../../client/protocol.js" */
+/** @import { Child } from "../dom.js" */
+
+/** Nobody reads faster, and a fast game needs its time for the board. */
+const PANEL_GAP_MS = 120;
+
+export class Table {
+  board = new GroundedBoard();
+  /** Under the board. */
+  controls = h("div", "stack controls");
+  /** Above the decisions. */
+  lead = h("div", "stack");
+  /** Under the players. */
+  extras = h("div", "stack");
+  /** @type {(frame: Frame) => string | undefined} A status line to show in place of the usual one. */
+  statusFor = () => undefined;
+  /** @type {(seat: number) => Child} What follows a side's name in the list of players. */
+  occupantOf = (seat) => {
+    const { agent, guarded } = this.info.seats[seat];
+    return h("span", "muted", guarded ? `${agent}, guarded` : agent);
+  };
+
+  #status = h("p", { class: "status", role: "status" });
+  #players = h("ul", "players");
+  #standing = h("div", "stack");
+  #assumption = h("div", "stack");
+  #log = new DecisionLog();
+
+  /**
+   * @param {SessionInfo} info
+   * @param {Frame} frame
+   */
+  constructor(info, frame) {
+    this.info = info;
+    this.frame = frame;
+    const world = info.world && h("p", "muted", `World: ${info.world}`);
+    const stage = h("div", "stage", this.#status, h("div", "board-box", this.board), this.controls);
+    this.element = h(
+      "div",
+      { class: "table", "--shape": frame.board.rows / frame.board.columns },
+      stage,
+      h("div", "stack evidence", this.lead, this.#assumption, this.#log.element),
+      h("div", "stack side", card("Players", this.#players, world), this.extras, this.#standing),
+    );
+  }
+
+  /**
+   * Shows the last of `frames`, and notes the decisions of all.
+   * @param {Frame[]} frames
+   * @param {{animate?: boolean, duration?: number}} [options]
+   */
+  async show(frames, options) {
+    for (const frame of frames) this.#log.add(frame);
+    this.frame = frames.at(-1) ?? this.frame;
+    this.element.dataset.index = String(this.frame.index);
+    this.refresh();
+    await this.board.show(this.frame, { info: this.info, ...options });
+  }
+
+  /** Draws all but the board again. */
+  refresh() {
+    setText(this.#status, this.statusFor(this.frame) ?? this.#usualStatus());
+    this.#drawPanels();
+  }
+
+  #drawPanels = coalesced(() => {
+    const { frame, info } = this;
+    const rows = info.seats.map(({ seat, player }) => {
+      const isToMove = seat === frame.to_move && info.seats.length > 1;
+      const turn = h("span", "turn", isToMove && icon("play", "to move"));
+      return h("li", isToMove ? "to-move" : "", turn, h("b", {}, player), this.occupantOf(seat));
+    });
+    fill(this.#players, rows);
+    fill(this.#assumption, frame.assumption && h("p", "callout degrade", icon("warning"), frame.assumption));
+    drawStanding(this.#standing, info, frame);
+    this.#log.draw();
+  }, PANEL_GAP_MS);
+
+  #usualStatus() {
+    const { to_move, outcome } = this.frame;
+    const names = this.info.seats.map((seat) => seat.player);
+    if (to_move === null) return result(outcome, names);
+    return names.length > 1 ? `${names[to_move]} to move` : "In play";
+  }
+}

@@ -50,9 +50,15 @@ impl Thought for Plan {
 
 impl Tetris {
     fn style(&self, level: Level) -> Style {
-        // Building high is a bet on the odds, and on seeing the piece that is played.
-        let is_bold = level.get() > 1 && !self.is_blind() && self.hostile_kinds().is_none();
-        if is_bold { Style::Ambitious } else { Style::Careful }
+        let contract = &self.contract;
+        let sees_ahead = contract.see.next > 0 || contract.hold.is_some_and(|hold| hold.allowed);
+        match self.hostile_kinds() {
+            _ if level.get() == 1 || self.is_blind() => Style::Careful,
+            Some(Kinds::S_AND_Z) => Style::Lanes,
+            // Building high is a bet on the odds, and on having more than one piece in sight.
+            None if sees_ahead => Style::Ambitious,
+            _ => Style::Careful,
+        }
     }
 
     /// The drop of a hidden piece that looks best over all that the piece may be.

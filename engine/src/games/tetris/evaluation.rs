@@ -10,7 +10,13 @@ pub enum Style {
     Careful,
     /// Keeps a well for four lines and slots for T-spins.
     Ambitious,
+    /// Careful, and stands each piece in one of five lanes, where an S fits on an S and a Z on a Z.
+    Lanes,
 }
+
+const OUT_OF_LANE: i32 = 2000;
+/// A lane that changes between S and Z keeps its holes for good.
+const HOLE_IN_LANE: i32 = 300;
 
 // The ambitious weights, of which 2 are worth 5 points at level 1. They were fitted by playing
 // games with each one nudged up or down at random.
@@ -43,6 +49,10 @@ impl Style {
         let (piece, lines) = (clear.landing.piece, clear.lines as i32);
         match self {
             Self::Careful => 15 * lines - 6 * i32::from(2 * piece.y + piece.shape().height),
+            Self::Lanes => {
+                let is_in_lane = piece.facing % 2 == 1 && piece.x % 2 == 0;
+                Self::Careful.reward(clear) - OUT_OF_LANE * i32::from(!is_in_lane)
+            }
             Self::Ambitious => {
                 let is_wasted_t =
                     piece.kind == Kind::T && (clear.landing.spin != Spin::Full || lines == 0);
@@ -57,6 +67,7 @@ impl Style {
     pub fn rate(self, stack: &Stack) -> i32 {
         match self {
             Self::Careful => careful(&stack.field),
+            Self::Lanes => careful(&stack.field) - HOLE_IN_LANE * holes(&stack.field),
             Self::Ambitious => {
                 ambitious(&stack.field) + BACK_TO_BACK * i32::from(stack.back_to_back)
             }

@@ -117,8 +117,8 @@ pub static DEF: GameDef = GameDef {
         AgentDef::search(
             Expected,
             "A beam search through the previews that builds for four lines at once and for \
-             T-spins, and so bets that the pieces it needs will come. Level 1 only keeps the \
-             stack low.",
+             T-spins, and so bets that the pieces it needs will come. At level 1, and in a \
+             hostile world, it only tries to last.",
         ),
         AgentDef::gated(
             WorstCase,

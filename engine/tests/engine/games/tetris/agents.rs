@@ -64,6 +64,16 @@ fn the_default_game_ends_in_every_world_and_mode() {
 }
 
 #[test]
+fn lanes_mostly_reach_the_goal_with_only_s_and_z() {
+    let wins = |agent| {
+        let play = |seed| outcome(json!({ "agents": [agent], "world": "sz", "seed": seed }));
+        (0..10).filter_map(|seed| play(seed).winner).count()
+    };
+    let [careful, in_lanes] = ["search:1", "search:2"].map(wins);
+    assert!(careful < 2 && in_lanes > 5, "{careful} and {in_lanes}");
+}
+
+#[test]
 fn higher_levels_score_more() {
     let total = |agent: &str| -> f64 {
         let play =

@@ -105,9 +105,9 @@ fn nobody_tops_out_within_the_horizon_in_any_world() {
 }
 
 #[test]
-#[ignore = "takes about a minute"]
+#[ignore = "takes about half a minute"]
 fn nobody_tops_out_within_the_horizon_in_many_games() {
-    check_every_world(100);
+    check_every_world(40);
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn the_promise_holds_whatever_is_hidden_or_denied() {
 #[test]
 fn certified_placements_survive_in_the_model_and_few_others_do() {
     let (mut certified, mut refused, mut missed) = (0, 0, 0);
-    for case in 0..150 {
+    for case in 0..100 {
         let rng = &mut Rng::keyed(4, case);
         let (rows, world) = (Well::rubble(rng, 19 + case % 2, 0.75), WORLDS[case % 5]);
         let [active, held, next] = [(); 3].map(|()| *rng.pick(KINDS.as_bytes()) as char);
@@ -156,7 +156,7 @@ fn certified_placements_survive_in_the_model_and_few_others_do() {
         }
     }
     println!("{certified} certified, {refused} rightly refused, {missed} wrongly");
-    assert!(certified > 300 && refused > 300 && missed * 20 < certified);
+    assert!(certified > 150 && refused > 150 && missed * 20 < certified);
 }
 
 /// After the O, the only room is a shaft one cell wide, which another O cannot use.

@@ -94,17 +94,18 @@ fn queues(pattern: &str) -> Vec<Vec<u64>> {
 /// Checks the cases of a file that need from `least` to `most` pieces.
 fn check(file: &str, least: u32, most: u32) {
     let Some(table) = data(&format!("tetris/perfect_clear_{file}.tsv")) else { return };
-    let (mut checked, mut wrong) = (0, Vec::new());
+    let mut checked = 0;
     for line in table.lines().skip(1) {
         let [field, rows, hold, pattern, solvable, total, _] =
             *line.split('\t').collect::<Vec<_>>()
         else {
             panic!("{line}")
         };
-        let column =
-            |x| field.split('/').fold(0, |high, row| 2 * high + u32::from(&row[x..=x] == "#"));
-        let rows: u32 = rows.parse().unwrap();
-        let needed = (10 * rows - field.matches('#').count() as u32) / 4;
+        // Some fields come with full rows, which count as cleared from the start.
+        let (full, field): (Vec<_>, Vec<_>) = field.split('/').partition(|row| !row.contains('.'));
+        let column = |x| field.iter().fold(0, |high, row| 2 * high + u32::from(&row[x..=x] == "#"));
+        let rows = rows.parse::<u32>().unwrap() - full.len() as u32;
+        let needed = (10 * rows - field.concat().matches('#').count() as u32) / 4;
         if !(least..=most).contains(&needed) {
             continue;
         }
@@ -115,13 +116,11 @@ fn check(file: &str, least: u32, most: u32) {
             solver.clears(start, used.rfold(0, |high, digit| 8 * high + digit), has_hold)
         };
         let found = [queues.iter().filter(clears).count(), queues.len()];
-        if found != [solvable, total].map(|count| count.parse::<usize>().unwrap()) {
-            wrong.push(format!("{found:?} for {line}"));
-        }
+        assert_eq!(found, [solvable, total].map(|count| count.parse::<usize>().unwrap()), "{line}");
         checked += 1;
+        println!("case {checked} of {least} to {most} pieces agrees");
     }
-    println!("{checked} cases of {least} to {most} pieces");
-    assert!(checked > 0 && wrong.is_empty(), "{wrong:#?}");
+    assert!(checked > 0);
 }
 
 #[test]
@@ -132,7 +131,13 @@ fn short_perfect_clears_match_solution_finder() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn longer_perfect_clears_match_solution_finder() {
+fn middling_perfect_clears_match_solution_finder() {
     check("openers", 5, u32::MAX);
-    (6..=11).for_each(|pieces| check("counts", pieces, pieces));
+    (6..=8).for_each(|pieces| check("counts", pieces, pieces));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn long_perfect_clears_match_solution_finder() {
+    (9..=11).for_each(|pieces| check("counts", pieces, pieces));
 }

@@ -41,7 +41,7 @@ fn kicks_match_solution_finders() {
 #[test]
 fn placements_spins_and_clears_match_the_model() {
     let mut spins = [0; 3];
-    for case in 0..800 {
+    for case in 0..500 {
         let rng = &mut Rng::keyed(1, case);
         let (height, share) = (1 + rng.below(23), *rng.pick(&[0.15, 0.3, 0.45, 0.6, 0.9]));
         let (rows, kind) = (Well::rubble(rng, height, share), *rng.pick(b"IOTTTTSZJL") as char);

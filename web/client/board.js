@@ -1,11 +1,12 @@
 // Defines <grounded-board>: see docs/javascript.md.
 
+import { paintAnalysis } from "./board/analysis.js";
 import { Hands } from "./board/hands.js";
-import { paintAnalysis, paintArrow, paintCertificate, paintCursor, paintMarks, paintRoute, paintShape } from "./board/marks.js";
+import { paintArrow, paintCertificate, paintCursor, paintMarks, paintRoute, paintShape } from "./board/marks.js";
 import { planSteps } from "./board/motion.js";
 import { Picker } from "./board/picker.js";
 import { BRIGHT } from "./board/pieces.js";
-import { checkBoard } from "./board/reading.js";
+import { checkFrame } from "./board/reading.js";
 import { Stage, paintPosition } from "./board/scene.js";
 import { Shell } from "./board/shell.js";
 import { describeBoard, describeCell, describeChoice, describeMove } from "./board/speech.js";
@@ -18,6 +19,7 @@ import { paintThing, thingAt } from "./board/things.js";
  * @import { Analysis, CellKind, Frame, LegalMove, Mark, Point, SessionInfo } from "./protocol.js"
  * @typedef {CustomEvent<{notation: string, legal: LegalMove}>} MoveEvent
  * @typedef {CustomEvent<Point>} CellEvent
+ * @typedef {import("./elements.js").Tag} Tag Brings in the global declarations.
  */
 
 /** Moves that come faster than this are not read out. */
@@ -123,7 +125,7 @@ export class GroundedBoard extends HTMLElement {
    * @returns {Promise<void>} Resolves when the frame stands, or another takes its place.
    */
   async show(frame, { info = this.#info, animate = true, duration } = {}) {
-    [frame?.board, ...(frame?.transition ?? []).map((still) => still?.board)].forEach(checkBoard);
+    checkFrame(frame);
     const [previous, stage, now] = [this.#frame, this.#stage, performance.now()];
     if (frame === previous && info === this.#info) return;
     this.#animation?.finish();
@@ -131,7 +133,8 @@ export class GroundedBoard extends HTMLElement {
     this.#arrange();
     if (frame.board.focus) this.#stage?.camera.follow(this.#stage.geometry.centre(frame.board.focus));
     if (!previous || !stage || stage !== this.#stage || frame.index !== previous.index + 1) return;
-    const isNews = frame.to_move === null || (!info?.controls && (frame.awaiting_input || now - this.#shownAt > SPEECH_GAP_MS));
+    const isNews =
+      frame.to_move === null || (!info?.controls && (frame.awaiting_input || now - this.#shownAt > SPEECH_GAP_MS));
     if (isNews) this.#shell.say(describeMove(frame, info));
     this.#shownAt = now;
     if (animate && this.#shell.mayAnimate) await this.#play(planSteps(previous.board, frame, stage.look, duration));
@@ -156,7 +159,10 @@ export class GroundedBoard extends HTMLElement {
     if (!frame) return;
     const { look, key } = Stage.classify(frame.board, info);
     if (!this.#stage || this.#stageKey !== key + isFlipped) {
-      [this.#stage, this.#stageKey] = [new Stage(this.#shell.canvas, frame.board, { info, look, isFlipped }), key + isFlipped];
+      [this.#stage, this.#stageKey] = [
+        new Stage(this.#shell.canvas, frame.board, { info, look, isFlipped }),
+        key + isFlipped,
+      ];
       this.#hands.cursor = null;
       this.#shell.shape(this.#stage.geometry.size);
     }
@@ -188,7 +194,10 @@ export class GroundedBoard extends HTMLElement {
         this.#redraw();
         resolve();
       };
-      const timer = setTimeout(finish, steps.reduce((sum, { ms }) => sum + ms, 0));
+      const timer = setTimeout(
+        finish,
+        steps.reduce((sum, { ms }) => sum + ms, 0),
+      );
       this.#animation = { steps, start: performance.now(), finish };
     });
   }
@@ -235,12 +244,14 @@ export class GroundedBoard extends HTMLElement {
       if (picker) this.#drawPicking(scene, picker);
     }
     if (hands.cursor && hands.isTyping && this.matches(":focus")) paintCursor(scene, hands.cursor);
-    const busy = hands.cursor ?? frame.board.focus;
+    const busy = picker?.choice?.cell ?? hands.cursor ?? frame.board.focus;
     if (stage.camera.isScrolling) stage.paintMap(scene, busy ? stage.geometry.centre(busy) : { x: 0, y: 0 });
     this.#shell.finish({
       caption: describeChoice(picker),
       isPointing: Boolean(picker?.shown),
-      takesDrags: stage.camera.isScrolling || (this.interactive && Boolean(stage.isSteered || picker?.isSteered || picker?.movesPieces)),
+      takesDrags:
+        this.interactive &&
+        Boolean(stage.camera.isScrolling || stage.isSteered || picker?.isSteered || picker?.movesPieces),
       look: stage.look,
     });
   }
@@ -258,10 +269,14 @@ export class GroundedBoard extends HTMLElement {
       paintShape(scene, shown.cells, BRIGHT.marks.selected);
     } else if (shown) {
       pen.globalAlpha = 0.45;
-      paintThing(scene, { kind: /** @type {CellKind} */ (`piece_${picker.frame.to_move}`) }, geometry.centre(shown.cells[0]));
+      paintThing(
+        scene,
+        { kind: /** @type {CellKind} */ (`piece_${picker.frame.to_move}`) },
+        geometry.centre(shown.cells[0]),
+      );
       pen.globalAlpha = 1;
     }
-    picker.certificates().forEach(({ cell, isCertified }) => paintCertificate(scene, cell, isCertified));
+    picker.certificates().forEach(({ cell, move }) => paintCertificate(scene, cell, move));
     const carried = selection && thingAt(board, selection.piece);
     if (carried && this.#hands.dragged) paintThing(scene, carried, this.#hands.dragged);
   }

@@ -2,19 +2,22 @@
 
 import { Emitter, iterate } from "./events.js";
 import { Link } from "./link.js";
-import { Lobby } from "./lobby.js";
-import { Rooms } from "./rooms.js";
 import { Session } from "./session.js";
 
 export { ProtocolError } from "./errors.js";
-export { Lobby } from "./lobby.js";
-export { Room } from "./room.js";
-export { Session } from "./session.js";
+export { Session };
+
+/** @typedef {import("./lobby.js").Lobby} Lobby */
+/**
+ * @template {View} [V="delta"]
+ * @typedef {import("./room.js").Room<V>} Room
+ */
 
 /**
  * @import { SocketClass } from "./connection.js"
  * @import { Status } from "./link.js"
  * @import { LobbyFilter } from "./lobby.js"
+ * @import { Rooms } from "./rooms.js"
  * @import { Catalogue, LeaderboardRow, Player, Reply, Request, RoomOptions, SessionSpec, View } from "./protocol.js"
  */
 
@@ -64,8 +67,8 @@ export async function connect(url, { view, name, token, bot, heartbeatMs = 10_00
  */
 export class Client extends Emitter {
   #link;
-  /** @type {Rooms<V>} */
-  #rooms;
+  /** @type {?Rooms<V>} */
+  #rooms = null;
   /** @type {?Lobby} */
   #lobby = null;
   /** @type {Set<number>} */
@@ -75,7 +78,6 @@ export class Client extends Emitter {
   constructor(link) {
     super();
     this.#link = link;
-    this.#rooms = new Rooms(link);
     link.addEventListener("status", ({ detail }) => this.emit("status", detail));
     link.addEventListener("player", () => this.emit("player", this.player));
   }
@@ -147,24 +149,24 @@ export class Client extends Emitter {
    * @param {SessionSpec} spec
    * @param {Partial<RoomOptions>} [options]
    */
-  create(spec, options) {
-    return this.#rooms.enter({ type: "create", spec, options });
+  async create(spec, options) {
+    return (await this.#loadRooms()).enter({ type: "create", spec, options });
   }
 
   /**
    * @param {string} id
    * @param {{seat?: ?number, invite?: ?string}} [options]
    */
-  join(id, { seat, invite } = {}) {
-    return this.#rooms.enter({ type: "join", room: id, seat, invite });
+  async join(id, { seat, invite } = {}) {
+    return (await this.#loadRooms()).enter({ type: "join", room: id, seat, invite });
   }
 
   /**
    * @param {string} id
    * @param {{invite?: ?string}} [options]
    */
-  watch(id, { invite } = {}) {
-    return this.#rooms.enter({ type: "watch", room: id, invite });
+  async watch(id, { invite } = {}) {
+    return (await this.#loadRooms()).enter({ type: "watch", room: id, invite });
   }
 
   /**
@@ -173,8 +175,8 @@ export class Client extends Emitter {
    * @param {Partial<RoomOptions>} [options]
    * @param {{signal?: AbortSignal}} [control]
    */
-  seek(spec, options, { signal } = {}) {
-    return this.#rooms.seek({ type: "seek", spec, options }, signal);
+  async seek(spec, options, { signal } = {}) {
+    return (await this.#loadRooms(signal)).seek({ type: "seek", spec, options }, signal);
   }
 
   /**
@@ -182,6 +184,7 @@ export class Client extends Emitter {
    * @param {LobbyFilter} [filter]
    */
   async lobby(filter = {}) {
+    const { Lobby } = await this.#link.attempt(() => import("./lobby.js"));
     this.#lobby?.close();
     const lobby = (this.#lobby = new Lobby(this.#link, filter));
     await lobby.refresh().catch((error) => {
@@ -198,5 +201,15 @@ export class Client extends Emitter {
 
   close() {
     this.#link.close();
+  }
+
+  /**
+   * A page that never enters a room need not load them. The load waits for a connection, since the
+   * same server may be serving the module, and a browser never repeats an import that failed.
+   * @param {AbortSignal} [signal]
+   */
+  async #loadRooms(signal) {
+    const { Rooms } = await this.#link.attempt(() => import("./rooms.js"), { signal });
+    return (this.#rooms ??= new Rooms(this.#link));
   }
 }

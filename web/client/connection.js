@@ -74,7 +74,10 @@ export class Connection {
     this.failure = failure;
     clearInterval(this.#heartbeat);
     this.#socket.onmessage = null;
-    this.#socket.close();
+    // On a dead link, `ws` would wait half a minute for the close to be answered.
+    const socket = /** @type {{close(): void, terminate?(): void}} */ (this.#socket);
+    if (socket.terminate && failure.reason !== "closed") socket.terminate();
+    else socket.close();
     this.#pending.forEach(({ reject }) => reject(failure));
     this.#pending.clear();
     this.#listener.onEnd();

@@ -46,7 +46,7 @@ export class Inputs {
    */
   take(frame) {
     const legal = frame.legal_moves.map((move) => move.notation);
-    for (let move; (move = this.#waiting.shift()) !== undefined; ) {
+    for (let move; (move = this.#waiting.shift()) !== undefined;) {
       if (legal.includes(move)) return move;
     }
     const last = this.#controls.repeat_last ? frame.decision?.notation : undefined;

@@ -95,7 +95,7 @@ export class Link extends Emitter {
    * @returns {Promise<T>}
    */
   async attempt(work, { isRepeatable = false, signal } = {}) {
-    for (let failures = 0; ; ) {
+    for (let failures = 0; ;) {
       while (this.status === "reconnecting" && !signal?.aborted) await this.#pause({ signal });
       signal?.throwIfAborted();
       if (this.status === "closed") throw connectionError("closed", "the client was closed");

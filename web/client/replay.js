@@ -2,7 +2,7 @@
 
 import { applyDelta, applyPatch, isNatural } from "./patch.js";
 import { isObject, readRecords } from "./replay/records.js";
-import { ReplayError, Text, within } from "./replay/text.js";
+import { MOST_VALUE_BYTES, ReplayError, Text, within } from "./replay/text.js";
 
 export { ReplayError };
 
@@ -117,9 +117,17 @@ export class Replay {
    */
   #following(previous, index) {
     const { channels, stills } = this.#records;
-    let frame = within(`line ${stills?.line}, frame ${index}`, () =>
-      applyDelta(previous, { index, patch: [], transition: stills?.changesAt(index).at(-1) ?? [] }),
-    );
+    let frame = within(`line ${stills?.line}, frame ${index}`, () => {
+      const transition = stills?.changesAt(index).at(-1) ?? [];
+      // Each still may copy all of the board, and all that the stills before it have added.
+      if (
+        transition.length > 0 &&
+        transition.length * JSON.stringify([previous.board, transition]).length > MOST_VALUE_BYTES
+      ) {
+        throw new Error("the frame's stills pass the limit of 32 MiB");
+      }
+      return applyDelta(previous, { index, patch: [], transition });
+    });
     for (const { keys, track } of channels) {
       /** @param {unknown} operation */
       const underKeys = (operation) =>

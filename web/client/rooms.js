@@ -49,7 +49,9 @@ export class Rooms {
   async seek(message, signal) {
     signal?.throwIfAborted();
     if (this.#link.status === "closed") throw connectionError("closed", "the client was closed");
-    this.#seek?.reject(new ProtocolError({ code: "session", reason: "cancelled", message: "another seek took its place" }));
+    this.#seek?.reject(
+      new ProtocolError({ code: "session", reason: "cancelled", message: "another seek took its place" }),
+    );
     const ended = new AbortController();
     return new Promise((resolve, reject) => {
       /** @type {<T>(settle: (value: T) => void) => (value: T) => void} */
@@ -60,7 +62,9 @@ export class Rooms {
       };
       // Each connection sends it anew, so a lost one need not.
       const send = () =>
-        this.#link.call(message, { signal: ended.signal }).catch((error) => hasReason(error, "lost") || seek.reject(error));
+        this.#link
+          .call(message, { signal: ended.signal })
+          .catch((error) => hasReason(error, "lost") || seek.reject(error));
       const seek = { send, resolve: ending(resolve), reject: ending(reject) };
       const withdraw = () => {
         seek.reject(signal?.reason);

@@ -52,10 +52,12 @@ export class Session extends Game {
   static async open(...parts) {
     /** @type {Session<W>} */
     const session = new Session(...parts);
-    await session.#run(async () => {}).catch((error) => {
-      session.close();
-      throw error;
-    });
+    await session
+      .#run(async () => {})
+      .catch((error) => {
+        session.close();
+        throw error;
+      });
     return session;
   }
 

@@ -22,7 +22,9 @@ export async function openBoardPage(browser, url, options) {
     board.style.maxHeight = "calc(100vh - 16px)";
     board.style.width = "100%";
     board.addEventListener("move", (/** @type {CustomEvent} */ { detail }) => page.played.push(detail.notation));
-    document.head.append(Object.assign(document.createElement("meta"), { name: "viewport", content: "width=device-width" }));
+    document.head.append(
+      Object.assign(document.createElement("meta"), { name: "viewport", content: "width=device-width" }),
+    );
     document.body.replaceChildren(board);
     const drawn = () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
     const start = async (/** @type {object} */ spec, agentsMoves = 0) => {
@@ -30,7 +32,11 @@ export async function openBoardPage(browser, url, options) {
       const session = await client.open(spec);
       if (agentsMoves > 0) await session.step(agentsMoves);
       Object.assign(page, { session, played: [] });
-      Object.assign(board, { interactive: true, analysis: null, selector: (/** @type {object} */ cell) => session.select(cell) });
+      Object.assign(board, {
+        interactive: true,
+        analysis: null,
+        selector: (/** @type {object} */ cell) => session.select(cell),
+      });
       await board.show(session.frame, { info: session.info, animate: false });
       await drawn();
     };

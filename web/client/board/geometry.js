@@ -31,18 +31,28 @@ export class Geometry {
     this.isFlipped = isFlipped;
     /** @type {Point[]} A hexagonal board's cells, which are too few to need arithmetic. */
     this.hexagons = board.layout === "square" ? [] : pointsOf(board).filter((point) => kindAt(board, point) !== "void");
-    const ends = [{ row: 0, column: 0 }, { row: board.rows - 1, column: board.columns - 1 }];
+    const ends = [
+      { row: 0, column: 0 },
+      { row: board.rows - 1, column: board.columns - 1 },
+    ];
     const spots = (this.hexagons.length > 0 ? this.hexagons : ends).map((point) => this.centre(point));
     /** @type {(axis: "x" | "y", pick: (a: number, b: number) => number) => number} */
     const extreme = (axis, pick) => spots.reduce((most, spot) => pick(most, spot[axis]), spots[0][axis]);
     /** @type {Area} The cells alone. */
     this.inner = grown(
-      { left: extreme("x", Math.min), top: extreme("y", Math.min), right: extreme("x", Math.max), bottom: extreme("y", Math.max) },
+      {
+        left: extreme("x", Math.min),
+        top: extreme("y", Math.min),
+        right: extreme("x", Math.max),
+        bottom: extreme("y", Math.max),
+      },
       0.5,
     );
     const longest = Math.max(board.rows, board.columns);
     const hasLabels = board.row_labels.length + board.column_labels.length > 0;
-    this.rim = hasLabels ? clamp(0.07 * longest, 0.55, 0.95) + (look === "star" ? 0.2 : 0) : clamp(0.025 * longest, 0.12, 0.5);
+    this.rim = hasLabels
+      ? clamp(0.07 * longest, 0.55, 0.95) + (look === "star" ? 0.2 : 0)
+      : clamp(0.025 * longest, 0.12, 0.5);
     /** With the rim. */
     this.outer = grown(this.inner, this.rim);
     this.size = { x: this.outer.right - this.outer.left, y: this.outer.bottom - this.outer.top };
@@ -91,7 +101,8 @@ export class Geometry {
    */
   neighbour(from, { row: down, column: right }) {
     const { x, y } = this.centre(from);
-    const isAhead = (/** @type {Point} */ point) => (this.centre(point).x - x) * right + (this.centre(point).y - y) * down > 0.6;
+    const isAhead = (/** @type {Point} */ point) =>
+      (this.centre(point).x - x) * right + (this.centre(point).y - y) * down > 0.6;
     if (this.hexagons.length === 0) return this.cellAt({ x: x + right, y: y + down }) ?? from;
     // Of two hexagons that are equally far ahead, each is taken in turn, which keeps a straight course.
     const lean = (down ? from.row : from.column) % 2 ? -0.01 : 0.01;
@@ -107,7 +118,8 @@ export class Geometry {
     if (this.#board.layout !== "square") return this.hexagons.forEach((point) => visit(point));
     const { rows, columns } = this.#board;
     /** @type {(from: number, to: number, count: number) => number[]} */
-    const range = (from, to, count) => (this.isFlipped ? [0, count] : [Math.max(0, Math.floor(from)), Math.min(count, to)]);
+    const range = (from, to, count) =>
+      this.isFlipped ? [0, count] : [Math.max(0, Math.floor(from)), Math.min(count, to)];
     const [[firstRow, endRow], [firstColumn, endColumn]] = [range(top, bottom, rows), range(left, right, columns)];
     for (let row = firstRow; row < endRow; row += 1) {
       for (let column = firstColumn; column < endColumn; column += 1) visit({ row, column });
@@ -116,7 +128,12 @@ export class Geometry {
 }
 
 /** @type {(area: Area, by: number) => Area} */
-export const grown = ({ left, top, right, bottom }, by) => ({ left: left - by, top: top - by, right: right + by, bottom: bottom + by });
+export const grown = ({ left, top, right, bottom }, by) => ({
+  left: left - by,
+  top: top - by,
+  right: right + by,
+  bottom: bottom + by,
+});
 
 /** Fits a board into a canvas, or a part of it if it is too big. */
 export class Camera {

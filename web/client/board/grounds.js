@@ -1,7 +1,23 @@
 // What lies under the pieces in each look, and the coordinates round it.
 
 import { grown } from "./geometry.js";
-import { BLACK, WHITE, at, box, circle, corners, downwards, faded, fill, line, mix, polygon, stroke, tone, write } from "./paint.js";
+import {
+  BLACK,
+  WHITE,
+  at,
+  box,
+  circle,
+  corners,
+  downwards,
+  faded,
+  fill,
+  line,
+  mix,
+  polygon,
+  stroke,
+  tone,
+  write,
+} from "./paint.js";
 import { kindAt, noteAt } from "./reading.js";
 import { seatColour } from "./pieces.js";
 
@@ -14,6 +30,9 @@ import { seatColour } from "./pieces.js";
 
 /** @type {(area: Area, radius?: number) => Path2D} */
 export const slab = ({ left, top, right, bottom }, radius) => box(left, top, right - left, bottom - top, radius);
+
+/** @param {string} [kind] */
+const isClosed = (kind) => kind === "void" || kind === "wall";
 
 /** @param {Scene} scene */
 const outline = ({ geometry }) => slab(geometry.outer, Math.min(geometry.rim, 0.03 * geometry.size.x));
@@ -53,11 +72,11 @@ function timber(scene, colour) {
   edge(scene, outline(scene), tone(colour, -0.3));
 }
 
-/** @type {(area: Area, from: number, to: number) => Path2D} */
-function lattice({ left, top, right, bottom }, from, to) {
+/** @type {(area: Area) => Path2D} */
+function lattice({ left, top, right, bottom }) {
   const path = new Path2D();
-  for (let x = left + from; x <= right - to; x += 1) path.addPath(line(x, top, x, bottom));
-  for (let y = top + from; y <= bottom - to; y += 1) path.addPath(line(left, y, right, y));
+  for (let x = left; x <= right; x += 1) path.addPath(line(x, top, x, bottom));
+  for (let y = top; y <= bottom; y += 1) path.addPath(line(left, y, right, y));
   return path;
 }
 
@@ -108,10 +127,11 @@ const GROUNDS = {
     const { wood, wood_line: ink } = scene.theme.materials;
     const lines = grown(geometry.inner, -0.5);
     timber(scene, wood);
-    stroke(pen, lattice(lines, 0, 0), ink, Math.max(pixel, 0.022));
+    stroke(pen, lattice(lines), ink, Math.max(pixel, 0.022));
     stroke(pen, slab(lines), ink, Math.max(1.5 * pixel, 0.045));
     const stars = starLines(board.rows).flatMap((row) => starLines(board.columns).map((column) => ({ row, column })));
-    if (board.rows % 2 === 1 && board.rows !== 7) stars.push({ row: (board.rows - 1) / 2, column: (board.columns - 1) / 2 });
+    if (board.rows % 2 === 1 && board.rows !== 7)
+      stars.push({ row: (board.rows - 1) / 2, column: (board.columns - 1) / 2 });
     for (const star of stars) at(pen, geometry.centre(star), () => fill(pen, circle(0.09), ink));
     return ink;
   },
@@ -122,7 +142,9 @@ const GROUNDS = {
     fill(scene.pen, slab(grown(scene.geometry.inner, 0.04)), tone(light, -0.25));
     fill(scene.pen, slab(scene.geometry.inner), light);
     const isDark = (/** @type {Point} */ point) => kindAt(scene.board, point) !== "empty";
-    tile(scene, "square", isDark, (pen) => fill(pen, box(-0.5, -0.5, 1, 1), downwards(pen, -0.5, 0.5, tone(dark, 0.06), dark)));
+    tile(scene, "square", isDark, (pen) =>
+      fill(pen, box(-0.5, -0.5, 1, 1), downwards(pen, -0.5, 0.5, tone(dark, 0.06), dark)),
+    );
     return light;
   },
 
@@ -152,10 +174,24 @@ const GROUNDS = {
     stroke(pen, all, tone(wood, -0.4), 1.5);
     stroke(pen, all, downwards(pen, top, bottom, tone(wood, 0.25), wood), 1.4);
     for (const seat of new Set(board.details.map(({ tint }) => tint))) {
-      if (seat !== null) stroke(pen, web(scene, board.details.filter(({ tint }) => tint === seat)), mix(wood, seatColour(scene, seat), 0.62), 1.04);
+      if (seat !== null)
+        stroke(
+          pen,
+          web(
+            scene,
+            board.details.filter(({ tint }) => tint === seat),
+          ),
+          mix(wood, seatColour(scene, seat), 0.62),
+          1.04,
+        );
     }
     stroke(pen, all, faded(ink, 0.3), 0.03);
-    tile(scene, "hole", () => true, (own) => fill(own, circle(0.17), downwards(own, -0.17, 0.17, tone(ink, -0.4), mix(ink, wood, 0.45))));
+    tile(
+      scene,
+      "hole",
+      () => true,
+      (own) => fill(own, circle(0.17), downwards(own, -0.17, 0.17, tone(ink, -0.4), mix(ink, wood, 0.45))),
+    );
   },
 
   lawn(scene) {
@@ -171,27 +207,38 @@ const GROUNDS = {
     const { pen, theme, geometry } = scene;
     const { left, top, right, bottom } = grown(geometry.inner, geometry.rim / 2);
     plain(scene);
-    fill(pen, slab(geometry.inner), downwards(pen, top, bottom, faded(theme.cells.block_j, 0), faded(theme.cells.block_j, 0.12)));
+    fill(
+      pen,
+      slab(geometry.inner),
+      downwards(pen, top, bottom, faded(theme.cells.block_j, 0), faded(theme.cells.block_j, 0.12)),
+    );
     stroke(pen, line(left, bottom, left, top, right, top, right, bottom), theme.cells.wall, geometry.rim / 2);
   },
 
   tray(scene) {
     const { covered } = scene.theme.materials;
     fill(scene.pen, outline(scene), mix(covered, scene.theme.board, 0.25));
-    tile(scene, "slot", () => true, (pen) => fill(pen, box(-0.455, -0.455, 0.91, 0.91, 0.09), mix(covered, scene.theme.board, 0.68)));
+    tile(
+      scene,
+      "slot",
+      () => true,
+      (pen) => fill(pen, box(-0.455, -0.455, 0.91, 0.91, 0.09), mix(covered, scene.theme.board, 0.68)),
+    );
   },
 
   well(scene) {
     const { board, theme, pixel } = scene;
     plain(scene);
-    const isOpen = (/** @type {Point} */ point) => !/void|wall/.test(kindAt(board, point) ?? "");
-    tile(scene, "grid", isOpen, (pen) => fill(pen, box(-0.5, -0.5, 1 - pixel, 1 - pixel), faded(theme.cells.empty, 0.12)));
+    const isOpen = (/** @type {Point} */ point) => !isClosed(kindAt(board, point));
+    tile(scene, "grid", isOpen, (pen) =>
+      fill(pen, box(-0.5, -0.5, 1 - pixel, 1 - pixel), faded(theme.cells.empty, 0.12)),
+    );
   },
 
   field(scene) {
     plain(scene);
     fill(scene.pen, slab(scene.geometry.inner), scene.theme.materials.revealed);
-    stroke(scene.pen, lattice(scene.geometry.inner, 0, 0), faded(scene.theme.cells.revealed, 0.3), scene.pixel);
+    stroke(scene.pen, lattice(scene.geometry.inner), faded(scene.theme.cells.revealed, 0.3), scene.pixel);
   },
 };
 
@@ -200,14 +247,21 @@ function coordinates({ pen, board, look, geometry, pixel }, ink) {
   const { inner, rim } = geometry;
   const distance = look === "wood" ? rim / 2 - 0.05 : look === "star" ? rim - 0.42 : rim / 2;
   /** @param {string[]} labels */
-  const sizeFor = (labels) => Math.min(0.5 * rim, 0.48, (1.45 * rim) / Math.max(...labels.map((label) => String(label).length)));
+  const sizeFor = (labels) =>
+    Math.min(0.5 * rim, 0.48, (1.25 * rim) / Math.max(...labels.map((label) => String(label).length)));
   /** @type {(labels: string[], spotOf: (place: number) => {x: number, y: number}) => void} */
   const row = (labels, spotOf) => {
     const size = sizeFor(labels);
     if (size >= 5 * pixel) labels.forEach((label, place) => write(pen, label, spotOf(place), size, ink, 600));
   };
-  row(board.row_labels.slice(0, board.rows), (row) => ({ x: inner.left - distance, y: geometry.centre({ row, column: 0 }).y }));
-  row(board.column_labels.slice(0, board.columns), (column) => ({ x: geometry.centre({ row: 0, column }).x, y: inner.top - distance }));
+  row(board.row_labels.slice(0, board.rows), (row) => ({
+    x: inner.left - distance,
+    y: geometry.centre({ row, column: 0 }).y,
+  }));
+  row(board.column_labels.slice(0, board.columns), (column) => ({
+    x: geometry.centre({ row: 0, column }).x,
+    y: inner.top - distance,
+  }));
 }
 
 /** @param {Scene} scene */
@@ -221,8 +275,12 @@ export function paintGround(scene) {
  * @param {Scene} scene
  */
 export function groundKey({ board, look, geometry }) {
-  const voids = look === "well" || look === "chequer" ? board.cells.map((row) => row.map((kind) => +/void|wall/.test(kind) + +(look === "chequer" && kind === "empty"))) : [];
-  return [voids, geometry.hexagons.map((point) => [kindAt(board, point) === "wall", noteAt(board, point)?.tint])].join();
+  const isBare = (/** @type {string} */ kind) => Number(look === "well" ? isClosed(kind) : kind === "empty");
+  const squares = look === "well" || look === "chequer" ? board.cells.flat().map(isBare) : [];
+  return [
+    squares,
+    geometry.hexagons.map((point) => [kindAt(board, point) === "wall", noteAt(board, point)?.tint]),
+  ].join();
 }
 
 /** @param {Scene} scene */
@@ -234,7 +292,12 @@ export function paintRack(scene) {
   pen.fillStyle = downwards(pen, geometry.outer.top, geometry.outer.bottom, tone(rack, 0.14), rack, tone(rack, -0.14));
   pen.fill(face, "evenodd");
   const lip = (/** @type {CanvasRenderingContext2D} */ own) =>
-    stroke(own, circle(0.42), downwards(own, -0.42, 0.42, faded(BLACK, 0.5), faded(rack, 0.6), faded(WHITE, 0.35)), 0.05);
+    stroke(
+      own,
+      circle(0.42),
+      downwards(own, -0.42, 0.42, faded(BLACK, 0.5), faded(rack, 0.6), faded(WHITE, 0.35)),
+      0.05,
+    );
   tile(scene, "lip", () => true, lip);
   coordinates(scene, tone(rack, 0.85));
 }

@@ -60,7 +60,9 @@ export class Hands {
     event.stopPropagation();
     if (stage.isSteered) return void ((direction || isPick) && picker?.steer(direction));
     const { inner } = stage.geometry;
-    const start = picker?.moves[0]?.cells[0] ?? stage.geometry.cellAt({ x: (inner.left + inner.right) / 2, y: (inner.top + inner.bottom) / 2 });
+    const start =
+      picker?.moves[0]?.cells[0] ??
+      stage.geometry.cellAt({ x: (inner.left + inner.right) / 2, y: (inner.top + inner.bottom) / 2 });
     let cell = this.cursor ?? start;
     if (!cell) return;
     if (direction) cell = stage.geometry.neighbour(cell, DIRECTIONS[direction]);
@@ -127,9 +129,15 @@ export class Hands {
     const [cell, wasDragging] = [this.#cellAt(event), this.dragged !== null];
     this.#letGo();
     if (!press || !stage || !cell) return;
-    if (press.hasMoved && (wasDragging ? isSame(cell, press.cell) : stage.camera.isScrolling || !isSame(cell, press.cell))) return;
+    if (
+      press.hasMoved &&
+      (wasDragging ? isSame(cell, press.cell) : stage.camera.isScrolling || !isSame(cell, press.cell))
+    )
+      return;
     if (picker?.isSteered) {
-      const targets = stage.info?.controls ? [] : picker.moves.map(({ cells, notation }) => ({ ...cells[0], notation }));
+      const targets = stage.info?.controls
+        ? []
+        : picker.moves.map(({ cells, notation }) => ({ ...cells[0], notation }));
       const nearest = stage.geometry.nearest(targets, stage.spotAt(event));
       this.#table.picked(cell);
       return void (nearest && picker.steer(nearest.notation));

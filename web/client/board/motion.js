@@ -1,7 +1,7 @@
 // Works out how one board turns into the next, from the two boards alone.
 
 import { between } from "./paint.js";
-import { DIRECTIONS, keyOf, kindAt, ownerOf, pointsOf } from "./reading.js";
+import { DIRECTIONS, isSame, kindAt, ownerOf, pointsOf } from "./reading.js";
 import { thingAt } from "./things.js";
 
 /**
@@ -20,7 +20,8 @@ import { thingAt } from "./things.js";
 
 const STEP_MS = 220;
 const SLIDE_MS = 100;
-const LONGEST_MS = 1200;
+const LONGEST_MS = 1800;
+const MOST_ANIMATED_CELLS = 2500;
 /** Time to see the arrow of a proposal that was refused. */
 const REFUSAL_MS = 600;
 /** In these, things jump from cell to cell. */
@@ -35,9 +36,9 @@ function pieceMovers(before, after, look, route) {
   const origin = route.slice(0, Math.max(0, landing)).findLast((point) => thingAt(before, point));
   for (const point of changed) {
     const [old, thing] = [thingAt(before, point), thingAt(after, point)];
-    if (old && !(origin && keyOf(origin) === keyOf(point))) movers.push({ thing: old, from: point });
+    if (old && !isSame(origin, point)) movers.push({ thing: old, from: point });
     if (!thing) continue;
-    const isLanding = origin && keyOf(route[landing]) === keyOf(point);
+    const isLanding = origin && isSame(route[landing], point);
     movers.push({ thing, to: point, from: isLanding ? origin : look === "rack" ? { ...point, row: -1 } : undefined });
   }
   return movers;
@@ -52,7 +53,11 @@ function slide(before, after, direction) {
   const lead = (/** @type {Point} */ point) => point[axis] * direction[axis];
   const points = pointsOf(after).sort((a, b) => lead(b) - lead(a));
   /** @type {(board: Board) => {point: Point, thing: Thing}[]} */
-  const tiles = (board) => points.flatMap((point) => [thingAt(board, point) ?? []].flat().map((thing) => ({ point, thing })));
+  const tiles = (board) =>
+    points.flatMap((point) => {
+      const thing = thingAt(board, point);
+      return thing ? [{ point, thing }] : [];
+    });
   /** @type {Mover[]} */
   const movers = [];
   const waiting = new Set(tiles(before));
@@ -71,8 +76,9 @@ function slide(before, after, direction) {
 
 /** @type {(before: Board, after: Board, look: Look, frame: Frame) => Mover[]} */
 function moversOf(before, after, look, { arrows, decision }) {
-  if (ABRUPT_LOOKS.includes(look)) return [];
-  if (look !== "tray") return pieceMovers(before, after, look, arrows.find(({ role }) => role === "played")?.cells ?? []);
+  if (ABRUPT_LOOKS.includes(look) || after.rows * after.columns > MOST_ANIMATED_CELLS) return [];
+  if (look !== "tray")
+    return pieceMovers(before, after, look, arrows.find(({ role }) => role === "played")?.cells ?? []);
   const named = decision?.notation ?? "";
   return (Object.hasOwn(DIRECTIONS, named) && slide(before, after, DIRECTIONS[named])) || [];
 }
@@ -81,15 +87,17 @@ function moversOf(before, after, look, { arrows, decision }) {
 export function planSteps(previous, frame, look, duration) {
   /** @type {Step[]} */
   const steps = [];
-  if (frame.arrows.some(({ role }) => role === "proposed")) steps.push({ board: { ...previous, overlays: [] }, movers: [], ms: REFUSAL_MS });
+  if (frame.arrows.some(({ role }) => role === "proposed"))
+    steps.push({ board: { ...previous, overlays: [] }, movers: [], ms: REFUSAL_MS });
   let before = previous;
   for (const { board, weight } of [...frame.transition, { board: frame.board, weight: 1 }]) {
     const movers = moversOf(before, board, look, frame);
-    if (board !== frame.board || movers.length > 0) steps.push({ board, movers, ms: weight * (look === "tray" || look === "field" ? SLIDE_MS : STEP_MS) });
+    if (board !== frame.board || movers.length > 0)
+      steps.push({ board, movers, ms: weight * (look === "tray" || look === "field" ? SLIDE_MS : STEP_MS) });
     before = board;
   }
   const total = steps.reduce((sum, { ms }) => sum + ms, 0);
-  const scale = (duration ?? Math.min(total, LONGEST_MS + REFUSAL_MS)) / total;
+  const scale = (duration ?? Math.min(total, LONGEST_MS)) / total;
   return scale > 0 ? steps.map((step) => ({ ...step, ms: step.ms * scale })) : [];
 }
 

@@ -23,7 +23,9 @@ const hex = (value) => Math.round(value).toString(16).padStart(2, "0");
 /** @type {(from: string, to: string, share: number) => string} */
 export function mix(from, to, share) {
   const target = channels(to);
-  return `#${channels(from).map((own, at) => hex(own + (target[at] - own) * share)).join("")}`;
+  return `#${channels(from)
+    .map((own, at) => hex(own + (target[at] - own) * share))
+    .join("")}`;
 }
 
 /**
@@ -45,7 +47,10 @@ export function along(stops, order) {
 }
 
 /** @type {(from: Spot, to: Spot, share: number) => Spot} */
-export const between = (from, to, share) => ({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
+export const between = (from, to, share) => ({
+  x: from.x + (to.x - from.x) * share,
+  y: from.y + (to.y - from.y) * share,
+});
 
 /** @type {(radius: number, x?: number, y?: number) => Path2D} */
 export function circle(radius, x = 0, y = 0) {

@@ -23,7 +23,8 @@ function stretch({ sight: { left, top, right, bottom } }, cells, from, to) {
     const { row, column } = cells[place];
     const [before, after] = [cells[place - 1], cells[place + 1]];
     const isInSight = column > left - 3 && column < right + 2 && row > top - 3 && row < bottom + 2;
-    const isStraight = place < to && before && before.row + after.row === 2 * row && before.column + after.column === 2 * column;
+    const isStraight =
+      place < to && before && before.row + after.row === 2 * row && before.column + after.column === 2 * column;
     if (isInSight && !isDrawing) path.moveTo(column + 0.5, row + 0.5);
     if (isDrawing && (!isStraight || !isInSight)) path.lineTo(column + 0.5, row + 0.5);
     isDrawing = isInSight;
@@ -58,8 +59,10 @@ export function paintPath(scene, path) {
     const order = (place + 0.5) / count;
     return { order, width: 0.74 - 0.2 * order ** 2, line: stretch(scene, cells, boundary(place), boundary(place + 1)) };
   }).reverse();
-  for (const { line, order, width } of stretches) stroke(pen, line, tone(along(theme.gradients.snake_body, order), -0.3), width + 0.1);
+  for (const { line, order, width } of stretches)
+    stroke(pen, line, tone(along(theme.gradients.snake_body, order), -0.3), width + 0.1);
   for (const { line, order, width } of stretches) stroke(pen, line, along(BRIGHT.gradients.snake_body, order), width);
-  for (const { line, order, width } of stretches) stroke(pen, line, tone(along(BRIGHT.gradients.snake_body, order), 0.3), 0.25 * width);
+  for (const { line, order, width } of stretches)
+    stroke(pen, line, tone(along(BRIGHT.gradients.snake_body, order), 0.3), 0.25 * width);
   head(scene, path);
 }

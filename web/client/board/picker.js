@@ -1,15 +1,12 @@
 // Turns the cells and directions that a person picks into one of a frame's legal moves.
 
-import { DIRECTIONS, isSame, keyOf, kindAt, ownerOf } from "./reading.js";
+import { DIRECTIONS, isSame, keyOf, kindAt, ownerOf, targetOf } from "./reading.js";
 
 /**
  * @import { Frame, LegalMove, Mark, PieceSelection, Point } from "../protocol.js"
  * @import { Look } from "./reading.js"
  * @typedef {(cell: Point) => Promise<PieceSelection>} Selector
  */
-
-/** @param {LegalMove} move */
-const targetOf = ({ cells }) => cells[cells.length - 1];
 
 /** @type {(move: LegalMove, cell: Point) => boolean} */
 const covers = ({ cells }, cell) => cells.some((own) => isSame(own, cell));
@@ -51,8 +48,8 @@ export class Picker {
   }
 
   /**
-   * Whether the gate passes a move, for each cell that can be picked. A piece passes if any of its moves does.
-   * @returns {{cell: Point, isCertified: boolean}[]}
+   * For a guarded player, the best move that each cell offers. So a piece is certified if any of its moves is.
+   * @returns {{cell: Point, move: LegalMove}[]}
    */
   certificates() {
     const marked = new Map();
@@ -60,7 +57,7 @@ export class Picker {
     const offered = this.#look === "well" ? [this.shown ?? []].flat() : (this.selection?.moves ?? this.moves);
     for (const move of offered) {
       const cell = this.movesPieces && !this.selection ? move.cells[0] : targetOf(move);
-      if (move.certified !== null) marked.set(keyOf(cell), { cell, isCertified: move.certified || !!marked.get(keyOf(cell))?.isCertified });
+      if (move.certified !== null && !marked.get(keyOf(cell))?.move.certified) marked.set(keyOf(cell), { cell, move });
     }
     return [...marked.values()];
   }
@@ -82,7 +79,8 @@ export class Picker {
     if (this.shown) this.#play(this.shown);
     else if (this.movesPieces && this.isOwnPiece(cell) && !isSame(cell, this.selection?.piece)) this.#select(cell);
     // A landing on the way of a longer move is no reason to let go.
-    else if (!this.selection?.moves.some((move) => covers(move, cell)) || isSame(cell, this.selection.piece)) this.release();
+    else if (!this.selection?.moves.some((move) => covers(move, cell)) || isSame(cell, this.selection.piece))
+      this.release();
   }
 
   /**
@@ -106,7 +104,9 @@ export class Picker {
 
   /** @param {?string} direction Null for the move that goes in none. */
   steer(direction) {
-    const move = this.frame.legal_moves.find(({ notation }) => (direction ? notation === direction : !Object.hasOwn(DIRECTIONS, notation)));
+    const move = this.frame.legal_moves.find(({ notation }) =>
+      direction ? notation === direction : !Object.hasOwn(DIRECTIONS, notation),
+    );
     if (move) this.#play(move);
   }
 
@@ -126,7 +126,9 @@ export class Picker {
     if (this.movesPieces) return this.selection?.moves.filter((move) => isSame(targetOf(move), cell)) ?? [];
     const covering = this.moves.filter((move) => covers(move, cell));
     const isDropped = this.#look === "rack" || this.#look === "well";
-    return covering.length > 0 || !isDropped ? covering : this.moves.filter(({ cells }) => cells.some(({ column }) => column === cell.column));
+    return covering.length > 0 || !isDropped
+      ? covering
+      : this.moves.filter(({ cells }) => cells.some(({ column }) => column === cell.column));
   }
 
   /** @param {Point} piece */

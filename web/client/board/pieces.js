@@ -1,7 +1,23 @@
 // Players' pieces in each look. Seats differ in shape, emblem or lightness, and never in hue alone.
 
 import { themes } from "../tokens.js";
-import { BLACK, ORIGIN, WHITE, castShadow, circle, corners, downwards, faded, fill, lit, polygon, square, stroke, tone, write } from "./paint.js";
+import {
+  BLACK,
+  ORIGIN,
+  WHITE,
+  castShadow,
+  circle,
+  corners,
+  downwards,
+  faded,
+  fill,
+  lit,
+  polygon,
+  square,
+  stroke,
+  tone,
+  write,
+} from "./paint.js";
 
 /**
  * @import { Pen } from "./paint.js"
@@ -29,10 +45,21 @@ export function seatColour({ look, theme }, seat) {
 function emblem(pen, { info, look }, seat, radius, ink) {
   const player = info?.seats?.[seat]?.player ?? (look === "star" ? "" : "XO"[seat]);
   const [reach, width] = [0.8 * radius, 0.36 * radius];
-  if (player === "X") return stroke(pen, new Path2D(`M${-reach} ${-reach}L${reach} ${reach}M${reach} ${-reach}L${-reach} ${reach}`), ink, width);
+  if (player === "X")
+    return stroke(
+      pen,
+      new Path2D(`M${-reach} ${-reach}L${reach} ${reach}M${reach} ${-reach}L${-reach} ${reach}`),
+      ink,
+      width,
+    );
   if (player?.length === 1 && player !== "O") return write(pen, player, ORIGIN, 2.6 * radius, ink);
   if (player === "O" || seat === 1) return stroke(pen, circle(0.92 * radius), ink, width);
-  const figures = [corners(3, [1.25 * radius]), corners(4, [1.2 * radius]), corners(4, [1.15 * radius], 1 / 8), corners(10, [1.35 * radius, 0.58 * radius])];
+  const figures = [
+    corners(3, [1.25 * radius]),
+    corners(4, [1.2 * radius]),
+    corners(4, [1.15 * radius], 1 / 8),
+    corners(10, [1.35 * radius, 0.58 * radius]),
+  ];
   fill(pen, figures[seat - 2] ? polygon(...figures[seat - 2]) : circle(0.8 * radius), ink);
 }
 
@@ -54,7 +81,8 @@ function marble(pen, scene, seat) {
 const PIECES = {
   paper: (pen, scene, seat) => emblem(pen, scene, seat, 0.28, ofSeat(scene.theme.cells, seat)),
 
-  wood: (pen, scene, seat) => sphere(pen, 0.475, tone(seatColour(scene, seat), seat === 1 ? -0.04 : 0), seat === 0 ? 0.36 : 1),
+  wood: (pen, scene, seat) =>
+    sphere(pen, 0.475, tone(seatColour(scene, seat), seat === 1 ? -0.04 : 0), seat === 0 ? 0.36 : 1),
 
   rack(pen, scene, seat) {
     const colour = seatColour(scene, seat);
@@ -82,7 +110,12 @@ const PIECES = {
     castShadow(pen, polygon(...rim));
     for (let side = 0; side < 8; side += 1) {
       const [from, to] = [2 * side, (2 * side + 2) % 16];
-      const facet = polygon(...rim.slice(from, from + 2), ...rim.slice(to, to + 2), ...table.slice(to, to + 2), ...table.slice(from, from + 2));
+      const facet = polygon(
+        ...rim.slice(from, from + 2),
+        ...rim.slice(to, to + 2),
+        ...table.slice(to, to + 2),
+        ...table.slice(from, from + 2),
+      );
       fill(pen, facet, tone(colour, 0.36 * Math.cos(((side + 2) * Math.PI) / 4) - 0.14));
     }
     fill(pen, polygon(...table), downwards(pen, -0.2, 0.2, tone(colour, 0.25), tone(colour, -0.1)));

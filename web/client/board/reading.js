@@ -1,12 +1,11 @@
 // What a board's contents say: whether it can be drawn, its look, and whose pieces it holds.
 
 /**
- * @import { Board, CellKind, CellNote, Point } from "../protocol.js"
+ * @import { Board, CellKind, CellNote, Frame, Point } from "../protocol.js"
  * @typedef {"star" | "honeycomb" | "chequer" | "lawn" | "arcade" | "tray" | "well" | "field" | "wood" | "rack" | "paper"} Look
  */
 
 const LONGEST_SIDE = 1024;
-const LISTS = /** @type {const} */ (["offsets", "details", "overlays", "labels", "row_labels", "column_labels", "paths"]);
 
 /**
  * The first look with a sign on the board is taken. A well's hidden previews are covered cells.
@@ -21,21 +20,39 @@ const SIGNS = [
   ["field", /covered|revealed|flag|mine/],
 ];
 
+/** @type {<T>(owner: T, names: readonly (keyof T & string)[]) => void} */
+function checkLists(owner, names) {
+  for (const name of names) {
+    const list = owner?.[name];
+    if (!Array.isArray(list) || list.includes(null))
+      throw new TypeError(`a frame's ${name} must be a list with no null in it`);
+  }
+}
+
 /**
  * A frame may come from anyone's file.
- * @param {Board} board
+ * @param {Frame} frame
  */
-export function checkBoard(board) {
+export function checkFrame(frame) {
+  checkBoard(frame?.board);
+  checkLists(frame, ["transition", "arrows", "legal_moves"]);
+  frame.transition.forEach(({ board }) => checkBoard(board));
+  [...frame.arrows, ...frame.legal_moves].forEach((route) => checkLists(route, ["cells"]));
+}
+
+/** @param {Board} board */
+function checkBoard(board) {
   const isSide = (/** @type {number} */ side) => Number.isInteger(side) && side > 0 && side <= LONGEST_SIDE;
-  const hasLength = (/** @type {unknown} */ list, /** @type {number} */ length) => Array.isArray(list) && list.length === length;
+  const hasLength = (/** @type {unknown} */ list, /** @type {number} */ length) =>
+    Array.isArray(list) && list.length === length;
   if (!isSide(board?.rows) || !isSide(board.columns)) {
     throw new TypeError(`a frame's board needs from 1 to ${LONGEST_SIDE} rows and columns`);
   }
   if (!hasLength(board.cells, board.rows) || !board.cells.every((row) => hasLength(row, board.columns))) {
     throw new TypeError(`the board's cells are not ${board.rows} rows of ${board.columns}`);
   }
-  const wrong = LISTS.find((name) => !Array.isArray(board[name]) || board[name].some((item) => item === null));
-  if (wrong) throw new TypeError(`the board's ${wrong} must be a list with no null in it`);
+  checkLists(board, ["offsets", "details", "overlays", "labels", "row_labels", "column_labels", "paths"]);
+  board.paths.forEach((path) => checkLists(path, ["cells"]));
 }
 
 /**
@@ -63,6 +80,9 @@ export const kindAt = (board, { row, column }) => board.cells[row]?.[column];
 
 /** @type {(one?: ?Point, other?: ?Point) => boolean} */
 export const isSame = (one, other) => !!one && !!other && one.row === other.row && one.column === other.column;
+
+/** @param {{cells: Point[]}} move */
+export const targetOf = ({ cells }) => cells[cells.length - 1];
 
 /** @param {Point} point */
 export const keyOf = ({ row, column }) => row * LONGEST_SIDE + column;

@@ -68,7 +68,10 @@ export class Stage {
     const voids = board.layout === "square" ? [] : board.cells.flat().map((kind) => +(kind === "void"));
     const players = info?.seats?.map(({ player }) => player);
     const { layout, rows, columns, offsets, row_labels, column_labels } = board;
-    return { look, key: JSON.stringify([look, layout, rows, columns, offsets, row_labels, column_labels, voids, players]) };
+    return {
+      look,
+      key: JSON.stringify([look, layout, rows, columns, offsets, row_labels, column_labels, voids, players]),
+    };
   }
 
   /** @param {boolean} mayScroll */
@@ -78,13 +81,19 @@ export class Stage {
 
   /** @param {{clientX: number, clientY: number}} pointer */
   spotAt({ clientX, clientY }) {
-    const [{ x, y, width, height }, { left, top, right, bottom }] = [this.#pen.canvas.getBoundingClientRect(), this.camera.sight];
+    const [{ x, y, width, height }, { left, top, right, bottom }] = [
+      this.#pen.canvas.getBoundingClientRect(),
+      this.camera.sight,
+    ];
     return { x: left + ((clientX - x) / width) * (right - left), y: top + ((clientY - y) / height) * (bottom - top) };
   }
 
   /** @param {Point} cell */
   inViewport(cell) {
-    const [{ x, y, width, height }, { left, top, right, bottom }] = [this.#pen.canvas.getBoundingClientRect(), this.camera.sight];
+    const [{ x, y, width, height }, { left, top, right, bottom }] = [
+      this.#pen.canvas.getBoundingClientRect(),
+      this.camera.sight,
+    ];
     const spot = this.geometry.centre(cell);
     return { x: x + ((spot.x - left) / (right - left)) * width, y: y + ((spot.y - top) / (bottom - top)) * height };
   }
@@ -101,8 +110,22 @@ export class Stage {
     if (this.#sprites.key !== style) this.#sprites = { key: style, sprites: new Sprites(Math.ceil(scale)) };
     const [theme, strongInk] = isDark ? [themes.dark, WHITE] : [themes.light, INK];
     const [softInk, pixel] = [mix(theme.board, strongInk, 0.62), devicePixelRatio / scale];
-    const scene = { pen, board, info, look, geometry, sight, sprites: this.#sprites.sprites, theme, isDark, strongInk, softInk, pixel };
-    const aim = (/** @type {Pen} */ own) => own.setTransform(scale, 0, 0, scale, -sight.left * scale, -sight.top * scale);
+    const scene = {
+      pen,
+      board,
+      info,
+      look,
+      geometry,
+      sight,
+      sprites: this.#sprites.sprites,
+      theme,
+      isDark,
+      strongInk,
+      softInk,
+      pixel,
+    };
+    const aim = (/** @type {Pen} */ own) =>
+      own.setTransform(scale, 0, 0, scale, -sight.left * scale, -sight.top * scale);
     const key = [style, width, height, sight.left, sight.top, groundKey(scene)].join();
     pen.resetTransform();
     pen.clearRect(0, 0, width, height);
@@ -129,10 +152,17 @@ export class Stage {
   paintMap({ pen, board, sight, theme, pixel, strongInk }, busy) {
     const { rows, columns } = board;
     const image = new ImageData(columns, rows);
-    const [dots, colours] = [new Uint32Array(image.data.buffer), new Map([["empty", 0], ["revealed", 0]])];
+    const [dots, colours] = [
+      new Uint32Array(image.data.buffer),
+      new Map([
+        ["empty", 0],
+        ["revealed", 0],
+      ]),
+    ];
     board.cells.forEach((line, row) =>
       line.forEach((kind, column) => {
-        if (!colours.has(kind)) colours.set(kind, new Uint32Array(Uint8Array.of(...channels(colourOf(theme.cells, kind)), 255).buffer)[0]);
+        if (!colours.has(kind))
+          colours.set(kind, new Uint32Array(Uint8Array.of(...channels(colourOf(theme.cells, kind)), 255).buffer)[0]);
         dots[row * columns + column] = colours.get(kind) ?? 0;
       }),
     );
@@ -141,7 +171,8 @@ export class Stage {
     const [scale, gap] = [(MAP_PIXELS * pixel) / Math.max(rows, columns), 10 * pixel];
     const [left, right] = [Math.max(sight.left, 0), Math.min(sight.right, columns)];
     const [top, bottom] = [Math.max(sight.top, 0), Math.min(sight.bottom, rows)];
-    const x = busy.x > left + 0.6 * (right - left) && busy.y < (top + bottom) / 2 ? left + gap : right - gap - columns * scale;
+    const x =
+      busy.x > left + 0.6 * (right - left) && busy.y < (top + bottom) / 2 ? left + gap : right - gap - columns * scale;
     const draw = () => {
       fill(pen, box(0, 0, columns, rows), faded(theme.board, 0.9));
       pen.drawImage(this.#map.canvas, 0, 0);
@@ -158,7 +189,8 @@ function paintLabels({ pen, board, look, geometry, sprites, theme, softInk, pixe
   const [ink, size] = isSquare ? [theme.materials.square_light, 0.19] : [softInk, Math.min(0.26, 20 * pixel)];
   if (size < 6 * pixel) return;
   for (const label of board.labels) {
-    const paint = (/** @type {Pen} */ own) => write(own, label.text, isSquare ? { x: -0.32, y: -0.35 } : ORIGIN, size, ink, 500);
+    const paint = (/** @type {Pen} */ own) =>
+      write(own, label.text, isSquare ? { x: -0.32, y: -0.35 } : ORIGIN, size, ink, 500);
     if (!thingAt(board, label)) sprites.stamp(pen, `label ${label.text}`, geometry.centre(label), paint);
   }
 }
@@ -189,8 +221,13 @@ export function paintPosition(scene, movers, progress, lifted) {
   }
   if (look === "rack") paintRack(scene);
   for (const { tint, ...point } of look === "star" ? [] : board.details) {
-    if (tint !== null) sprites.stamp(pen, `claim ${tint}`, geometry.centre(point), (own) => paintClaim(own, scene, tint));
+    if (tint !== null)
+      sprites.stamp(pen, `claim ${tint}`, geometry.centre(point), (own) => paintClaim(own, scene, tint));
   }
   const isSteered = STEERED_LOOKS.includes(look);
-  if (movers.length === 0) paintMarks(scene, board.overlays.filter(({ overlay }) => !isSteered || overlay !== "last_move"));
+  if (movers.length === 0)
+    paintMarks(
+      scene,
+      board.overlays.filter(({ overlay }) => !isSteered || overlay !== "last_move"),
+    );
 }

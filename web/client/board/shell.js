@@ -76,8 +76,14 @@ export class Shell {
   /** Sizes the canvas, and says whether there is any room to draw in. */
   measure() {
     const host = this.#host;
-    this.#measured ??= { width: host.clientWidth, height: host.clientHeight, isDark: getComputedStyle(this.#probe).color.includes("255") };
-    const [width, height] = [this.#measured.width, this.#measured.height].map((side) => Math.round(side * devicePixelRatio));
+    this.#measured ??= {
+      width: host.clientWidth,
+      height: host.clientHeight,
+      isDark: getComputedStyle(this.#probe).color.includes("255"),
+    };
+    const [width, height] = [this.#measured.width, this.#measured.height].map((side) =>
+      Math.round(side * devicePixelRatio),
+    );
     if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
     return width > 0 && height > 0;
   }
@@ -92,7 +98,9 @@ export class Shell {
     if (isInteractive && !host.hasAttribute("tabindex")) host.tabIndex = 0;
     const takesKeys = host.hasAttribute("tabindex");
     Object.assign(host, { role: takesKeys ? "application" : "img", ariaLabel: label });
-    host.ariaDescription = takesKeys ? "Use the arrow keys, and Enter or Space. F flags a cell or shows another move." : null;
+    host.ariaDescription = takesKeys
+      ? "Use the arrow keys, and Enter or Space. F flags a cell or shows another move."
+      : null;
   }
 
   /** @param {string} text */
@@ -104,6 +112,9 @@ export class Shell {
   finish({ caption, isPointing, takesDrags, look }) {
     if (this.#caption.textContent !== caption) this.#caption.textContent = caption;
     if (this.canvas.dataset.look !== look) this.canvas.dataset.look = look;
-    Object.assign(this.canvas.style, { cursor: isPointing ? "pointer" : "", touchAction: takesDrags ? "none" : "manipulation" });
+    Object.assign(this.canvas.style, {
+      cursor: isPointing ? "pointer" : "",
+      touchAction: takesDrags ? "none" : "manipulation",
+    });
   }
 }

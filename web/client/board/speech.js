@@ -1,6 +1,6 @@
 // A board in words, for screen readers.
 
-import { kindAt, noteAt, ownerOf } from "./reading.js";
+import { isSame, kindAt, noteAt, ownerOf } from "./reading.js";
 
 /**
  * @import { Board, Frame, LegalMove, Point, SessionInfo } from "../protocol.js"
@@ -11,7 +11,8 @@ import { kindAt, noteAt, ownerOf } from "./reading.js";
 const playerOf = (info, seat) => info?.seats?.[seat]?.player ?? `seat ${seat + 1}`;
 
 /** @type {(frame: Frame, info: ?SessionInfo) => string} */
-const standing = ({ to_move, outcome }, info) => (to_move === null ? outcome.reason : `${playerOf(info, to_move)} to move`);
+const standing = ({ to_move, outcome }, info) =>
+  to_move === null ? outcome.reason : `${playerOf(info, to_move)} to move`;
 
 /** @type {(frame: Frame, info: ?SessionInfo) => string} */
 export function describeBoard(frame, info) {
@@ -28,7 +29,8 @@ export function describeMove(frame, info) {
 }
 
 /** @param {LegalMove} move */
-const describeOffer = ({ description, certified }) => description + (certified === null ? "" : certified ? ", certified" : ", not certified");
+const describeOffer = ({ description, certified }) =>
+  description + (certified === null ? "" : certified ? ", certified" : ", not certified");
 
 /**
  * Says which of several moves is shown; empty if there is no choice.
@@ -36,7 +38,9 @@ const describeOffer = ({ description, certified }) => description + (certified =
  */
 export function describeChoice(picker) {
   const { moves = [], place = 0 } = picker?.choice ?? {};
-  return moves.length > 1 ? `${describeOffer(moves[place])} (${place + 1} of ${moves.length}; F, right click or hold for the next)` : "";
+  return moves.length > 1
+    ? `${describeOffer(moves[place])} (${place + 1} of ${moves.length}; F, right click or hold for the next)`
+    : "";
 }
 
 /** @type {(board: Board, cell: Point, info: ?SessionInfo, picker: ?Picker) => string} */
@@ -44,8 +48,12 @@ export function describeCell(board, cell, info, picker) {
   const kind = kindAt(board, cell) ?? "void";
   const seat = ownerOf(kind);
   const content = seat === null ? kind.replace("dark", "empty") : `${playerOf(info, seat)} ${kind.slice(0, -2)}`;
-  const marks = [...board.overlays, ...(picker?.selection?.overlays ?? [])].filter(({ row, column }) => row === cell.row && column === cell.column);
+  const marks = [...board.overlays, ...(picker?.selection?.overlays ?? [])].filter((mark) => isSame(mark, cell));
   const offer = describeChoice(picker) || (picker?.shown && describeOffer(picker.shown));
-  const parts = [`row ${cell.row + 1}, column ${cell.column + 1}: ${content}`, noteAt(board, cell)?.label, ...marks.map(({ overlay }) => overlay)];
+  const parts = [
+    `row ${cell.row + 1}, column ${cell.column + 1}: ${content}`,
+    noteAt(board, cell)?.label,
+    ...marks.map(({ overlay }) => overlay),
+  ];
   return [parts.filter(Boolean).join(", ").replaceAll("_", " "), offer].filter(Boolean).join(". ");
 }

@@ -1,6 +1,25 @@
 // Whatever a cell holds: covers, clues, tiles, blocks, bricks and so on.
 
-import { INK, ORIGIN, WHITE, along, at, box, circle, downwards, faded, fill, line, lit, mix, polygon, square, stroke, tone, write } from "./paint.js";
+import {
+  INK,
+  ORIGIN,
+  WHITE,
+  along,
+  at,
+  box,
+  circle,
+  downwards,
+  faded,
+  fill,
+  line,
+  lit,
+  mix,
+  polygon,
+  square,
+  stroke,
+  tone,
+  write,
+} from "./paint.js";
 import { BRIGHT, paintPiece, sphere } from "./pieces.js";
 import { DIRECTIONS, kindAt, noteAt, ownerOf } from "./reading.js";
 
@@ -89,7 +108,10 @@ const THINGS = {
   brick(pen, scene, { note }) {
     if (!note) return block(pen, scene, { kind: "wall" });
     const [left, right] = ["left", "right"].map((side) => (note.connections.includes(side) ? 0.8 : 0.46));
-    const [colour, face] = [along(BRIGHT.gradients.brick, note.order ?? 0), box(-left, -0.44, left + right, 0.88, 0.14)];
+    const [colour, face] = [
+      along(BRIGHT.gradients.brick, note.order ?? 0),
+      box(-left, -0.44, left + right, 0.88, 0.14),
+    ];
     pen.clip(box(-0.5, -0.5, 1, 1));
     fill(pen, face, downwards(pen, -0.44, 0.44, tone(colour, 0.4), colour, colour, tone(colour, -0.22)));
     stroke(pen, face, tone(along(scene.theme.gradients.brick, note.order ?? 0), -0.15), 0.04);
@@ -134,7 +156,10 @@ function bodies(board) {
     const body = { kind, sides: note.extent.map((share, side) => share + (side % 2 ? note.row : note.column)) };
     for (let last; (last = found.at(-1)); found.pop()) {
       const [own, other] = [body.sides, last.sides];
-      const joins = [0, 1].some((axis) => other[axis + 2] === own[axis] && other[1 - axis] === own[1 - axis] && other[3 - axis] === own[3 - axis]);
+      const joins = [0, 1].some(
+        (axis) =>
+          other[axis + 2] === own[axis] && other[1 - axis] === own[1 - axis] && other[3 - axis] === own[3 - axis],
+      );
       if (!joins) break;
       [body.kind, body.sides] = [body.kind ?? last.kind, [other[0], other[1], own[2], own[3]]];
     }

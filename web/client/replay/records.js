@@ -152,7 +152,10 @@ function checkFrameCount({ header: { frame_count: count, keyframe_interval: inte
   const needed = Math.ceil(count / interval);
   // Every move changes something, if only a counter.
   const reached = Math.max((needed - 1) * interval, ...channels.map(({ track }) => track.last)) + 1;
-  const changed = Math.min(reached, channels.reduce((sum, { track }) => sum + track.length, needed));
+  const changed = Math.min(
+    reached,
+    channels.reduce((sum, { track }) => sum + track.length, needed),
+  );
   const claim = `line 1: frame_count is ${count}`;
   if (keyframes.length !== needed) {
     throw new ReplayError(`${claim}, which needs ${needed} keyframes, but the file has ${keyframes.length}`);

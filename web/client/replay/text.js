@@ -4,7 +4,7 @@
 /** @typedef {[start: number, end: number]} Span */
 
 const MOST_TEXT_BYTES = 2 ** 30;
-const MOST_VALUE_BYTES = 32 * 2 ** 20;
+export const MOST_VALUE_BYTES = 32 * 2 ** 20;
 const [NEWLINE, SPACE, QUOTE, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] =
   new TextEncoder().encode('\n "\\,:[]{}');
 
@@ -43,7 +43,7 @@ export function within(place, work) {
  */
 async function inflate(file, take) {
   const reader = file.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
-  for (let size = 0; ; ) {
+  for (let size = 0; ;) {
     const { value } = await reader.read().catch(() => {
       throw new ReplayError("the file is damaged or cut short");
     });

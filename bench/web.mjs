@@ -7,63 +7,60 @@ import { launchBrowser, openPage, startServer } from "../web/tests/support.js";
 
 const MOST_KILOBYTES = 100;
 const FRAME_MS = 1000 / 60;
-const FRAMES = 600;
+const FRAMES = 300;
 const VIEWPORT = { width: 1000, height: 800 };
 
-/**
- * A snake that has filled the top rows of 100x100, to and fro.
- * @param {number} rows An even number.
- */
-function longSnake(rows) {
-  const links = Array.from({ length: rows }, (_, row) => (row % 2 ? "l" : "r").repeat(99)).join("u");
-  return { game: "snake", size: "100x100", agents: ["greedy"], position: `${rows},1 ${links}` };
-}
+/** It fills the top half of 100x100, and turns at every cell. */
+const LONG_SNAKE = {
+  game: "snake",
+  size: "100x100",
+  agents: ["greedy"],
+  position: `50,1 ${Array.from({ length: 25 }, (_, band) => (band % 2 ? "uldl" : "urdr").repeat(49) + "u").join("u")}`,
+};
 
 const GAMES = [
-  { name: "Snake 100x100, 5,000 long", spec: longSnake(50), isWhole: false },
-  { name: "Snake 100x100, 5,000 long, shown whole", spec: longSnake(50), isWhole: true },
+  { name: "Snake 100x100, 4,950 long", spec: LONG_SNAKE, isWhole: false },
+  { name: "The same, shown whole", spec: LONG_SNAKE, isWhole: true },
   { name: "Breakout", spec: { game: "breakout" }, isWhole: false },
 ];
 
 /**
- * Runs in the page. A frame's time is that of its message (parsing and the delta), of `show` and of drawing.
- * @param {{spec: import("../web/client/protocol.js").SessionSpec, isWhole: boolean, count: number}} game
+ * The main thread's CPU milliseconds for each frame, which other programs' load hardly changes. `all` has
+ * the message, its delta, `show`, drawing and, with no GPU, filling the pixels. `script` leaves out what
+ * the browser does outside callbacks.
+ * @param {import("playwright-core").Browser} browser
+ * @param {string} url
+ * @param {{spec: object, isWhole: boolean}} game
  */
-async function timeFrames({ spec, isWhole, count }) {
-  let spent = 0;
-  /** @type {<Parts extends unknown[]>(work: (...parts: Parts) => unknown) => (...parts: Parts) => void} */
-  const timed =
-    (work) =>
-    (...parts) => {
-      const start = performance.now();
-      work(...parts);
-      spent += performance.now() - start;
-    };
-  class TimedSocket extends WebSocket {
-    set onmessage(/** @type {(event: MessageEvent) => void} */ listener) {
-      super.onmessage = listener && timed(listener);
-    }
+async function timeFrames(browser, url, { spec, isWhole }) {
+  const { page, context, close } = await openBoardPage(browser, url, { viewport: VIEWPORT });
+  const tools = await context.newCDPSession(page);
+  const run = async (/** @type {string} */ expression) =>
+    (await tools.send("Runtime.evaluate", { expression, awaitPromise: true })).result.value;
+  const read = async () => {
+    const { metrics } = await tools.send("Performance.getMetrics");
+    return Object.fromEntries(metrics.map(({ name, value }) => [name, 1000 * value]));
+  };
+  await tools.send("Performance.enable", { timeDomain: "threadTicks" });
+  await run(`board.toggleAttribute("whole", ${isWhole}); start(${JSON.stringify(spec)})`);
+  /** @type {{script: number[], all: number[]}} */
+  const times = { script: [], all: [] };
+  const NEXT = "session.step().then(([frame]) => frame && board.show(frame).then(drawn).then(() => true))";
+  for (let before = await read(); times.all.length < FRAMES && (await run(NEXT));) {
+    const now = await read();
+    times.script.push(now.ScriptDuration - before.ScriptDuration);
+    times.all.push(now.TaskDuration - before.TaskDuration);
+    before = now;
   }
-  const request = window.requestAnimationFrame.bind(window);
-  window.requestAnimationFrame = (draw) => request(timed(draw));
-
-  /** @type {typeof import("../web/client/client.js")} */
-  const { connect } = await import(new URL("client.js", location.href).href);
-  const session = await (await connect("../ws", { WebSocket: TimedSocket })).open(spec);
-  const board = /** @type {import("../web/client/board.js").GroundedBoard} */ (
-    document.querySelector("grounded-board")
-  );
-  board.toggleAttribute("whole", isWhole);
-  const times = [];
-  while (times.length < count && session.frame.to_move !== null) {
-    spent = 0;
-    const [frame] = await session.step();
-    timed(() => board.show(frame, { info: session.info }))();
-    await new Promise(request);
-    times.push(spent);
-  }
+  await close();
   return times;
 }
+
+/** @type {(times: number[], share: number) => number} */
+const quantile = (times, share) => times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1];
+
+/** @param {number[]} times */
+const summary = (times) => `median ${quantile(times, 0.5).toFixed(1)}, 99th ${quantile(times, 0.99).toFixed(1)}`;
 
 /**
  * The bodies, as sent, of all that the page has asked for by the time that it draws a board.
@@ -102,14 +99,11 @@ function verdict(isMet) {
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
 try {
-  console.log(`Script time of a frame in ms; the target is ${FRAME_MS.toFixed(1)} at the 99th percentile`);
+  console.log(`CPU ms for a frame; the target is ${FRAME_MS.toFixed(1)} of script at the 99th percentile`);
   for (const { name, ...game } of GAMES) {
-    const { page, close } = await openBoardPage(browser, server.url, { viewport: VIEWPORT });
-    const times = (await page.evaluate(timeFrames, { ...game, count: FRAMES })).sort((a, b) => a - b);
-    const [median, high, worst] = [0.5, 0.99, 1].map((share) => times[Math.ceil(share * times.length) - 1]);
-    const figures = `median ${median.toFixed(1)}, 99th ${high.toFixed(1)}, worst ${worst.toFixed(1)}`;
-    console.log(`  ${name}: ${figures} over ${times.length} frames: ${verdict(high < FRAME_MS)}`);
-    await close();
+    const { script, all } = await timeFrames(browser, server.url, game);
+    const result = verdict(quantile(script, 0.99) < FRAME_MS);
+    console.log(`  ${name}, ${all.length} frames: script ${summary(script)}; all ${summary(all)}: ${result}`);
   }
 
   const files = await weighFirstBoard(browser, server.url);

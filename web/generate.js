@@ -25,8 +25,8 @@ function isolateReferences(value) {
 
 function types() {
   const { $defs } = source("protocol.schema.json");
-  const anyOf = ["Request", "Reply"].map((name) => ({ $ref: `#/$defs/${name}` }));
-  return compile(isolateReferences({ $defs, anyOf }), "Message", {
+  const anyOf = Object.keys($defs).map((name) => ({ $ref: `#/$defs/${name}` }));
+  return compile(isolateReferences({ $defs, anyOf }), "Definition", {
     bannerComment: banner("protocol.schema.json"),
     additionalProperties: false,
     ignoreMinAndMaxItems: true,

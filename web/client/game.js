@@ -5,7 +5,7 @@ import { applyDelta } from "./patch.js";
 
 /**
  * @import { CallOptions } from "./connection.js"
- * @import { Analysis, Delta, Effort, FileFormat, Frame, PieceSelection, Point, SessionInfo, Turn, View } from "./protocol.js"
+ * @import { Analysis, Delta, Effort, FileFormat, Frame, PieceSelection, Point, SessionInfo, SupplyReply, Turn, View } from "./protocol.js"
  */
 
 /**
@@ -41,6 +41,15 @@ export class Game extends Emitter {
    */
   async analyse({ signal, ...options } = {}) {
     return (await this.ask({ type: "analyse", ...options }, { signal })).analysis;
+  }
+
+  /**
+   * The odds of the next Tetris pieces.
+   * @param {number} depth
+   * @returns {Promise<SupplyReply>}
+   */
+  supply(depth) {
+    return this.ask({ type: "supply", depth });
   }
 
   /**

@@ -13,7 +13,7 @@ import { Emitter } from "./events.js";
 export class Lobby extends Emitter {
   /** @type {RoomState[]} Newest first. */
   rooms = [];
-  /** @type {OpenSeek[]} As of the last `refresh`. */
+  /** @type {OpenSeek[]} As of the last request. */
   seeks = [];
 
   #link;
@@ -43,6 +43,11 @@ export class Lobby extends Emitter {
   /** Starts again from the newest rooms. */
   refresh() {
     return this.#list({ follow: true }, (list) => this.#show(list.rooms, list));
+  }
+
+  /** The server pushes no news of seeks, so they have to be asked for. This keeps the pages of rooms. */
+  refreshSeeks() {
+    return this.#list({}, ({ seeks }) => this.#show(this.rooms, { seeks, next: this.#next }));
   }
 
   /** Adds the next page of older rooms. */
@@ -90,7 +95,7 @@ export class Lobby extends Emitter {
 
   /**
    * @param {RoomState[]} rooms
-   * @param {RoomsReply} list
+   * @param {Pick<RoomsReply, "seeks" | "next">} list
    */
   #show(rooms, { seeks, next }) {
     [this.rooms, this.seeks, this.#next] = [rooms, seeks, next];

@@ -1,122 +1,200 @@
 // Made from schema/protocol.schema.json by `node web/generate.js`.
 
-export type Message = Request | Reply;
-/**
- * What a client sends.
- */
-export type Request =
-  | HelloRequest
-  | DescribeRequest
-  | OpenRequest
-  | StepRequest
-  | SubmitRequest
-  | SelectRequest
-  | AnalyseRequest
-  | SupplyRequest
-  | CompareRequest
-  | AuditRequest
-  | LearnRequest
-  | RuntimeRequest
-  | MonitorRequest
-  | ImportRequest
-  | ExportRequest
-  | UndoRequest
-  | FrameRequest
-  | CancelRequest
-  | PingRequest
-  | CreateRequest
-  | JoinRequest
-  | WatchRequest
-  | LeaveRequest
-  | MoveRequest
-  | InputRequest
+export type Definition =
   | ActRequest
-  | SayRequest
+  | Action
+  | AgentInfo
+  | AnalyseRequest
+  | AnalysedMove
+  | Analysis
+  | AnalysisReply
+  | ArrowRole
+  | AuditInfo
+  | AuditReply
+  | AuditRequest
+  | AuditSpec
+  | AuditSummary
+  | AuditedMove
+  | Board
+  | BoardPath
+  | CancelRequest
+  | CancelledReply
+  | Case
+  | CaseDecision
+  | Catalogue
+  | CellKind
+  | CellNote
+  | ChatLine
+  | Check
+  | Clock
+  | ClockInput
+  | ComparePair
+  | ComparePlan
+  | CompareRequest
+  | CompareRow
+  | CompareSpec
+  | CompareTable
+  | ComparedGame
+  | ComparedGameInput
+  | ComparisonReply
+  | Counters
+  | CreateRequest
+  | CurvePoint
+  | DecisionsReply
+  | Delta
+  | DeltasReply
+  | DescribeReply
+  | DescribeRequest
+  | DoneReply
+  | Effort
+  | EndedBy
+  | ErrorCode
+  | ErrorReply
+  | EventLine
+  | Example
+  | ExportRequest
+  | ExportedReply
+  | FileFormat
+  | Frame
+  | FrameRequest
+  | FramesReply
+  | GameInfo
+  | Grade
+  | Heat
+  | HelloRequest
+  | Hypothesis
+  | ImportRequest
+  | ImportedGame
+  | ImportedReply
+  | InputRequest
+  | JoinRequest
+  | KeyBinding
+  | Label
+  | Layout
+  | LeaderboardReply
+  | LeaderboardRequest
+  | LeaderboardRow
+  | LearnRequest
+  | LearnedReply
+  | LeaveRequest
+  | LegalMove
+  | Lesson
+  | LessonStep
+  | Limits
+  | LobbyReply
+  | Mark
+  | Mode
+  | MonitorRequest
+  | MonitorState
+  | MonitorStateInput
+  | MonitoredReply
+  | MoveArrow
+  | MoveDecision
+  | MoveRequest
+  | Named
+  | Offer
+  | OfferKind
+  | OnAbsence
+  | OpenRequest
+  | OpenSeek
+  | Operand
+  | Operation
+  | Operator
+  | Outcome
+  | OutcomeInput
+  | Overlay
+  | Panel
+  | PanelSlots
+  | PathKind
+  | PickedCell
+  | PieceSelection
+  | PingRequest
+  | Player
+  | Point
+  | PongReply
+  | RealtimeControls
+  | Regime
+  | RegimeInfo
+  | Reply
+  | Request
+  | RoomOptions
+  | RoomOptionsInput
+  | RoomReply
+  | RoomSeat
+  | RoomState
+  | RoomStatus
+  | RoomsReply
   | RoomsRequest
+  | Rule
+  | RuleCondition
+  | RuleInfo
+  | RuleKind
+  | RuntimeRequest
+  | SayRequest
+  | Scalar
+  | SeatInfo
   | SeekRequest
+  | SelectRequest
+  | SelectionReply
+  | SessionInfo
+  | SessionSpec
+  | SessionSpecOutput
+  | SizeOffer
+  | SizePreset
+  | SizeRule
+  | Span
+  | Sparkline
+  | SprtSpec
+  | SprtState
+  | StandingRow
+  | StepRequest
+  | Stopped
+  | SubmitRequest
+  | SupplyReply
+  | SupplyRequest
+  | TransitionStill
+  | Turn
+  | TurnsReply
+  | UndoRequest
   | UnseekRequest
-  | LeaderboardRequest;
-/**
- * The form in which a connection is told about moves. `full`: `frames`, for front ends. `delta`: `frames` to open and then `deltas`, for big boards and slow links. `lean`: `turns`, for bots.
- */
-export type View = "full" | "delta" | "lean";
-/**
- * A boolean, a number or text.
- */
-export type Scalar = boolean | number | string;
-/**
- * How hard to analyse. `quick`: Tens of milliseconds. `deep`: A second or two. `exact`: Until there is a proof, in a game that has a solver.
- */
-export type Effort = "quick" | "deep" | "exact";
-/**
- * How a rule compares.
- */
-export type Operator = "<" | "<=" | "==" | "!=" | ">=" | ">" | "in";
-/**
- * A rule's constant: a list for `in`, and otherwise a scalar.
- */
-export type Operand = Scalar | Scalar[];
-/**
- * A file format for games. `gdr`: A replay of any game, with its frames. It can be exported, but not imported. `pdn`: Portable Draughts Notation. `sgf`: Smart Game Format.
- */
-export type FileFormat = "gdr" | "pdn" | "sgf";
-/**
- * What becomes of a player who stays away. `agent`: An agent moves for them until they return.
- */
-export type OnAbsence = "forfeit" | "wait" | "agent";
+  | UpdateReply
+  | Verdict
+  | View
+  | WatchRequest
+  | WelcomeReply;
 /**
  * What a player can do in a room besides moving. `abort`: Ends the room with no result, until every person has moved once. `offer_takeback`: Asks to go back to before the player's last move. `fill`: The creator gives the open seats to agents.
  */
 export type Action =
   "resign" | "offer_draw" | "offer_rematch" | "accept" | "decline" | "abort" | "offer_takeback" | "fill";
 /**
- * How far a room's game has come. `waiting`: A seat is open, or its player is not there yet. `aborted`: It ended with no result.
- */
-export type RoomStatus = "playing" | "finished" | "waiting" | "aborted";
-/**
- * What the server sends.
- */
-export type Reply =
-  | WelcomeReply
-  | DescribeReply
-  | FramesReply
-  | DeltasReply
-  | TurnsReply
-  | SelectionReply
-  | AnalysisReply
-  | SupplyReply
-  | ComparisonReply
-  | AuditReply
-  | LearnedReply
-  | DecisionsReply
-  | MonitoredReply
-  | ImportedReply
-  | ExportedReply
-  | CancelledReply
-  | PongReply
-  | RoomReply
-  | UpdateReply
-  | DoneReply
-  | RoomsReply
-  | LobbyReply
-  | LeaderboardReply
-  | ErrorReply;
-/**
  * What an agent assumes about the future.
  */
 export type Regime = "worst_case" | "expected" | "clairvoyant";
 /**
- * What a front end should offer first. `watch`: Watching agents play. `you`: Playing the first seat.
+ * How hard to analyse. `quick`: Tens of milliseconds. `deep`: A second or two. `exact`: Until there is a proof, in a game that has a solver.
  */
-export type Mode = "watch" | "you";
+export type Effort = "quick" | "deep" | "exact";
 /**
- * The type of a rule's value. `switch`: A boolean. `choice`: One of `choices`. `file`: A path on the command line.
+ * A boolean, a number or text.
  */
-export type RuleKind = "int" | "text" | "switch" | "choice" | "file";
+export type Scalar = boolean | number | string;
+/**
+ * Why agents stopped playing. `count`: As many moves as were asked for have been played. `person`: A person is to move. `over`: No more moves can be played. `size`: The reply is nearly as large as one may be; send `step` for the rest.
+ */
+export type Stopped = "cancelled" | "count" | "person" | "over" | "size";
 /**
  * Which move an arrow shows. `proposed`: A proposal that the gate replaced.
  */
 export type ArrowRole = "played" | "proposed";
+/**
+ * An oracle's opinion of a move. `best`: No move is better. `good`: It keeps the result, or is estimated to give up little. `blunder`: It gives up a win or a draw, or is estimated to give up much. `unknown`: The oracle could not tell.
+ */
+export type Grade = "inaccuracy" | "best" | "good" | "blunder" | "unknown";
+/**
+ * What the gate made of a proposal. `act`: It passed every check, and was played. `degrade`: It failed a check, and a move that passes them all was played. `abstain`: No move passes, so the best one was played; `lapse` says why.
+ */
+export type Verdict = "act" | "degrade" | "abstain";
 /**
  * What a cell holds. `void`: Not part of the board. `dark`: An empty dark square. `ghost`: Where a falling piece would land.
  */
@@ -166,13 +244,21 @@ export type Overlay =
  */
 export type PathKind = "body";
 /**
- * What the gate made of a proposal. `act`: It passed every check, and was played. `degrade`: It failed a check, and a move that passes them all was played. `abstain`: No move passes, so the best one was played; `lapse` says why.
+ * What a front end should offer first. `watch`: Watching agents play. `you`: Playing the first seat.
  */
-export type Verdict = "act" | "degrade" | "abstain";
+export type Mode = "watch" | "you";
 /**
- * Why agents stopped playing. `count`: As many moves as were asked for have been played. `person`: A person is to move. `over`: No more moves can be played. `size`: The reply is nearly as large as one may be; send `step` for the rest.
+ * The type of a rule's value. `switch`: A boolean. `choice`: One of `choices`. `file`: A path on the command line.
  */
-export type Stopped = "cancelled" | "count" | "person" | "over" | "size";
+export type RuleKind = "int" | "text" | "switch" | "choice" | "file";
+/**
+ * What a sequential test accepted. `h0`: The lead is `elo0` rather than `elo1`. `h1`: The lead is `elo1` rather than `elo0`.
+ */
+export type Hypothesis = "h0" | "h1";
+/**
+ * What becomes of a player who stays away. `agent`: An agent moves for them until they return.
+ */
+export type OnAbsence = "forfeit" | "wait" | "agent";
 /**
  * `[path, value]` sets, `[path, "+", n]` adds to a whole number, and `[path, start, delete, items]` splices a list. A path is a list of keys and indexes.
  *
@@ -181,77 +267,526 @@ export type Stopped = "cancelled" | "count" | "person" | "over" | "size";
  */
 export type Operation = unknown[];
 /**
- * What a sequential test accepted. `h0`: The lead is `elo0` rather than `elo1`. `h1`: The lead is `elo1` rather than `elo0`.
- */
-export type Hypothesis = "h0" | "h1";
-/**
- * An oracle's opinion of a move. `best`: No move is better. `good`: It keeps the result, or is estimated to give up little. `blunder`: It gives up a win or a draw, or is estimated to give up much. `unknown`: The oracle could not tell.
- */
-export type Grade = "inaccuracy" | "best" | "good" | "blunder" | "unknown";
-/**
  * What ended a room's game.
  */
 export type EndedBy = "rules" | "resign" | "time" | "absence" | "agreement" | "abort";
+/**
+ * The kind of an error. `message`: The request is malformed. `spec`: The game, seats, size, rules, world or data are not allowed. `session`: The request is fine, but not now. `internal`: A bug in the server. `limit`: A limit was reached; `reason` is its name in `welcome.limits`. `denied`: The client may not do this.
+ */
+export type ErrorCode = "message" | "spec" | "session" | "internal" | "limit" | "denied";
+/**
+ * A file format for games. `gdr`: A replay of any game, with its frames. It can be exported, but not imported. `pdn`: Portable Draughts Notation. `sgf`: Smart Game Format.
+ */
+export type FileFormat = "gdr" | "pdn" | "sgf";
+/**
+ * The form in which a connection is told about moves. `full`: `frames`, for front ends. `delta`: `frames` to open and then `deltas`, for big boards and slow links. `lean`: `turns`, for bots.
+ */
+export type View = "full" | "delta" | "lean";
 /**
  * What an offer proposes.
  */
 export type OfferKind = "draw" | "takeback" | "rematch";
 /**
- * The kind of an error. `message`: The request is malformed. `spec`: The game, seats, size, rules, world or data are not allowed. `session`: The request is fine, but not now. `internal`: A bug in the server. `limit`: A limit was reached; `reason` is its name in `welcome.limits`. `denied`: The client may not do this.
+ * How far a room's game has come. `waiting`: A seat is open, or its player is not there yet. `aborted`: It ended with no result.
  */
-export type ErrorCode = "message" | "spec" | "session" | "internal" | "limit" | "denied";
+export type RoomStatus = "playing" | "finished" | "waiting" | "aborted";
+/**
+ * A rule's constant: a list for `in`, and otherwise a scalar.
+ */
+export type Operand = Scalar | Scalar[];
+/**
+ * How a rule compares.
+ */
+export type Operator = "<" | "<=" | "==" | "!=" | ">=" | ">" | "in";
+/**
+ * What the server sends.
+ */
+export type Reply =
+  | WelcomeReply
+  | DescribeReply
+  | FramesReply
+  | DeltasReply
+  | TurnsReply
+  | SelectionReply
+  | AnalysisReply
+  | SupplyReply
+  | ComparisonReply
+  | AuditReply
+  | LearnedReply
+  | DecisionsReply
+  | MonitoredReply
+  | ImportedReply
+  | ExportedReply
+  | CancelledReply
+  | PongReply
+  | RoomReply
+  | UpdateReply
+  | DoneReply
+  | RoomsReply
+  | LobbyReply
+  | LeaderboardReply
+  | ErrorReply;
+/**
+ * What a client sends.
+ */
+export type Request =
+  | HelloRequest
+  | DescribeRequest
+  | OpenRequest
+  | StepRequest
+  | SubmitRequest
+  | SelectRequest
+  | AnalyseRequest
+  | SupplyRequest
+  | CompareRequest
+  | AuditRequest
+  | LearnRequest
+  | RuntimeRequest
+  | MonitorRequest
+  | ImportRequest
+  | ExportRequest
+  | UndoRequest
+  | FrameRequest
+  | CancelRequest
+  | PingRequest
+  | CreateRequest
+  | JoinRequest
+  | WatchRequest
+  | LeaveRequest
+  | MoveRequest
+  | InputRequest
+  | ActRequest
+  | SayRequest
+  | RoomsRequest
+  | SeekRequest
+  | UnseekRequest
+  | LeaderboardRequest;
 
 /**
- * Signs in and chooses the connection's view. Rooms need it; sessions do not.
+ * Resigns, makes or answers an offer, and so on.
  */
-export interface HelloRequest {
-  /**
-   * Marks the player as a bot, for good.
-   */
-  bot?: boolean;
+export interface ActRequest {
+  action: Action;
   /**
    * Repeated in the reply.
    */
   id?: number | null;
   /**
-   * What others see the player as: one line of at most 40 characters.
+   * The id of the offer to `accept` or `decline`.
    */
-  name?: string | null;
-  /**
-   * From an earlier `welcome`. Without one, a connection's first `hello` makes a new guest.
-   */
-  token?: string | null;
-  type: "hello";
-  /**
-   * The protocol version that the client was written for. Another major version is refused.
-   */
-  version?: string | null;
-  view?: View & string;
+  offer?: number | null;
+  room: string;
+  type: "act";
 }
 /**
- * Asks for the catalogue.
+ * A built-in player.
  */
-export interface DescribeRequest {
+export interface AgentInfo {
   /**
-   * Repeated in the reply.
+   * A short line.
    */
-  id?: number | null;
-  type: "describe";
+  description: string;
+  /**
+   * Its method and its promises.
+   */
+  details: string;
+  /**
+   * Whether it plays behind the gate.
+   */
+  gated: boolean;
+  /**
+   * For `spec.agents`.
+   */
+  name: string;
+  /**
+   * Null for an agent that does not look ahead.
+   */
+  regime: Regime | null;
 }
 /**
- * Starts a session, in place of any that the slot holds.
+ * Asks how the current position stands.
  */
-export interface OpenRequest {
+export interface AnalyseRequest {
+  effort?: Effort & string;
   /**
    * Repeated in the reply.
    */
   id?: number | null;
   /**
-   * Any number, to tell the connection's sessions apart.
+   * Whether to rate each move too.
    */
+  moves?: boolean;
+  /**
+   * Asks about this room in place of a slot.
+   */
+  room?: string | null;
   slot?: number;
-  spec: SessionSpec;
-  type: "open";
+  type: "analyse";
+}
+/**
+ * How one move stands for the seat that would play it.
+ */
+export interface AnalysedMove {
+  /**
+   * Whether no move was rated higher.
+   */
+  best: boolean;
+  cells: Point[];
+  description: string;
+  /**
+   * Whether `value` and `score` are proved.
+   */
+  exact: boolean;
+  notation: string;
+  note: string;
+  /**
+   * On the game's own scale.
+   */
+  score: number | null;
+  /**
+   * From -1 (loses) to 1 (wins).
+   */
+  value: number | null;
+}
+/**
+ * A place in `Board.cells`.
+ */
+export interface Point {
+  /**
+   * Counted from 0, rightwards.
+   */
+  column: number;
+  /**
+   * Counted from 0, downwards.
+   */
+  row: number;
+}
+/**
+ * How a position stands for the seat to move.
+ */
+export interface Analysis {
+  /**
+   * Whether `value` and `score` are proved.
+   */
+  exact: boolean;
+  /**
+   * Figures to paint on the board.
+   */
+  heat: Heat[];
+  /**
+   * The algorithm behind the figures.
+   */
+  method: string;
+  /**
+   * Named scalars in the order that they were given: a JSON object.
+   */
+  metrics: {
+    [k: string]: Scalar;
+  };
+  /**
+   * Best first.
+   */
+  moves: AnalysedMove[];
+  /**
+   * On the game's own scale.
+   */
+  score: number | null;
+  summary: string;
+  /**
+   * From -1 (lost) to 1 (won).
+   */
+  value: number | null;
+}
+/**
+ * A figure for one cell.
+ */
+export interface Heat {
+  column: number;
+  row: number;
+  value: number;
+}
+/**
+ * Answers `analyse`.
+ */
+export interface AnalysisReply {
+  /**
+   * Null when the game is over, or when the request was cancelled before anything was known.
+   */
+  analysis: Analysis | null;
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  /**
+   * The index of the position.
+   */
+  index: number;
+  slot: number;
+  /**
+   * `cancelled` if the analysis was cut short.
+   */
+  stopped?: Stopped | null;
+  type: "analysis";
+}
+/**
+ * The unchanging facts of an audit.
+ */
+export interface AuditInfo {
+  agent: string;
+  oracle: Named;
+  seat: number;
+  session: SessionInfo;
+  /**
+   * What regret is measured in.
+   */
+  unit: string;
+}
+/**
+ * A name to use in messages, with its meaning.
+ */
+export interface Named {
+  description: string;
+  name: string;
+}
+/**
+ * The unchanging facts of a session.
+ */
+export interface SessionInfo {
+  /**
+   * Null unless the game is played in real time.
+   */
+  controls: RealtimeControls | null;
+  game: string;
+  /**
+   * The number of moves at which the game is cut off.
+   */
+  max_steps: number | null;
+  panel: PanelSlots;
+  seats: SeatInfo[];
+  seed: number;
+  title: string;
+  /**
+   * Null in a game without chance.
+   */
+  world: string | null;
+}
+/**
+ * How to play a real-time game: the client submits one move each tick.
+ */
+export interface RealtimeControls {
+  /**
+   * The move for a tick with no key.
+   */
+  idle_move: string | null;
+  keys: KeyBinding[];
+  /**
+   * Whether a tick with no key plays the last move again.
+   */
+  repeat_last: boolean;
+  tick_ms: number;
+}
+/**
+ * A key and the move that it plays.
+ */
+export interface KeyBinding {
+  /**
+   * As in the browser's `KeyboardEvent.key`.
+   */
+  key: string;
+  label: string;
+  move: string;
+}
+/**
+ * The most rows that any panel of a session fills, so that a layout never has to move.
+ */
+export interface PanelSlots {
+  /**
+   * The names of the gate's checks, in the order that it runs them.
+   */
+  checks: string[];
+  event_rows: number;
+  /**
+   * Whether any seat is behind the gate, so that the checks need room.
+   */
+  gated: boolean;
+  note_rows: number;
+  sparkline: boolean;
+  standing_rows: number;
+  /**
+   * Which of the stats to show, in order.
+   */
+  stats_keys: string[];
+}
+/**
+ * A seat and its occupant.
+ */
+export interface SeatInfo {
+  /**
+   * An agent's name, or `you`.
+   */
+  agent: string;
+  /**
+   * Whether it is a person behind the gate.
+   */
+  guarded: boolean;
+  /**
+   * Whether the seat moves by `submit`.
+   */
+  human: boolean;
+  /**
+   * The side that the seat plays, such as `X`.
+   */
+  player: string;
+  regime: Regime | null;
+  seat: number;
+}
+/**
+ * Answers `audit`.
+ */
+export interface AuditReply {
+  /**
+   * The moves newly judged, oldest first.
+   */
+  decisions: AuditedMove[];
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  info: AuditInfo;
+  /**
+   * Whether more replies to this request follow.
+   */
+  partial?: boolean;
+  /**
+   * `cancelled` if the audit was cut short.
+   */
+  stopped?: Stopped | null;
+  summary: AuditSummary;
+  type: "audit";
+}
+/**
+ * One judged move. Moves are in notation.
+ */
+export interface AuditedMove {
+  best: string[];
+  /**
+   * Whether the regret is proved.
+   */
+  exact: boolean;
+  explanation: string;
+  grade: Grade;
+  /**
+   * The index of the position that it was played in.
+   */
+  index: number;
+  move: string;
+  /**
+   * Null, as is `verdict`, if the move met no gate.
+   */
+  proposal: string | null;
+  proposal_regret: number | null;
+  /**
+   * The best move's value less this one's.
+   */
+  regret: number | null;
+  verdict: Verdict | null;
+}
+/**
+ * An audit's totals so far.
+ */
+export interface AuditSummary {
+  best: number;
+  blunders: number;
+  decisions: number;
+  /**
+   * Whether the audit has reached the game's end or a person's turn.
+   */
+  finished: boolean;
+  /**
+   * Those whose grade is known.
+   */
+  judged: number;
+  lapses: number;
+  mean_regret: number | null;
+  /**
+   * Blunders that passed the gate's checks.
+   */
+  missed_by_gate: number;
+  /**
+   * Overrides whose move was no better than the proposal.
+   */
+  needless_overrides: number;
+  /**
+   * At the position that the audit has reached.
+   */
+  outcome: Outcome;
+  overrides: number;
+  /**
+   * Overrides that avoided a blunder.
+   */
+  saves: number;
+}
+/**
+ * Whether the game has ended, and how.
+ */
+export interface Outcome {
+  /**
+   * Whether `max_steps` stopped the game before its end.
+   */
+  cut_off: boolean;
+  /**
+   * Whether the rules have ended the game.
+   */
+  finished: boolean;
+  /**
+   * Each seat's place, from 1, at the end of a game that ranks its players.
+   */
+  placings: number[];
+  /**
+   * Why it ended; empty until then.
+   */
+  reason: string;
+  /**
+   * By seat, if the game keeps score.
+   */
+  scores: number[];
+  /**
+   * The seat that won, if one has. In a game of one seat, 0 means the goal was reached.
+   */
+  winner: number | null;
+}
+/**
+ * Judges a seat's next moves. A spec equal to the last one continues that audit, and any other starts anew.
+ */
+export interface AuditRequest {
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * How far to go on, counting every seat's moves.
+   */
+  moves?: number;
+  spec: AuditSpec;
+  /**
+   * Sends the judgements as they are made, in replies marked `partial` and then a final one.
+   */
+  stream?: boolean;
+  type: "audit";
+}
+/**
+ * What to audit: the seat's moves among `session.moves`, and then those that its agent plays.
+ */
+export interface AuditSpec {
+  /**
+   * One of the game's `oracles`; null for the first.
+   */
+  oracle?: string | null;
+  /**
+   * From 0.
+   */
+  seat?: number;
+  session: SessionSpec;
 }
 /**
  * The settings of a match. Equal specs, given equal moves by people, play equal games.
@@ -321,101 +856,458 @@ export interface SessionSpec {
   you_play?: string | null;
 }
 /**
- * Lets agents play until `count` moves are made, a person is to move or the game is over.
+ * A position's picture.
  */
-export interface StepRequest {
-  count?: number;
+export interface Board {
   /**
-   * Repeated in the reply.
+   * Row by row, from the top.
    */
-  id?: number | null;
-  slot?: number;
+  cells: CellKind[][];
   /**
-   * Sends the moves as they are made, in replies marked `partial` and then a final one.
+   * One for each column, or none.
    */
-  stream?: boolean;
-  type: "step";
+  column_labels: string[];
+  columns: number;
+  details: CellNote[];
+  /**
+   * Where to scroll when the board does not fit the screen.
+   */
+  focus: Point | null;
+  labels: Label[];
+  layout: Layout;
+  /**
+   * How many half cells each row (pointy) or column (flat) is shifted. Empty when square.
+   */
+  offsets: number[];
+  /**
+   * At most one for a cell, in reading order.
+   */
+  overlays: Mark[];
+  paths: BoardPath[];
+  /**
+   * One for each row, or none.
+   */
+  row_labels: string[];
+  rows: number;
 }
 /**
- * Plays the move of the person whose turn it is.
+ * What a cell's kind does not say about it.
  */
-export interface SubmitRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  /**
-   * In the game's notation.
-   */
-  move: string;
-  /**
-   * Also plays the agents' answers.
-   */
-  respond?: boolean;
-  slot?: number;
-  type: "submit";
-}
-/**
- * Asks where one of the mover's pieces can go.
- */
-export interface SelectRequest {
-  cell: PickedCell;
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  /**
-   * Asks about this room in place of a slot.
-   */
-  room?: string | null;
-  slot?: number;
-  type: "select";
-}
-/**
- * A `Point` in a request.
- */
-export interface PickedCell {
+export interface CellNote {
   column: number;
+  /**
+   * The directions in which the cell joins its neighbours (`up`, `down_left`), sorted.
+   */
+  connections: string[];
+  /**
+   * The part of the cell that is filled: left, top, right and bottom, each from 0 to 1.
+   */
+  extent: number[] | null;
+  /**
+   * The direction that the cell faces.
+   */
+  heading: string | null;
+  /**
+   * A few characters to print on the cell.
+   */
+  label: string | null;
+  /**
+   * A place on a colour gradient, from 0 (a head, or the newest) to 1.
+   */
+  order: number | null;
+  row: number;
+  /**
+   * The seat whose ground this is.
+   */
+  tint: number | null;
+}
+/**
+ * A coordinate to print on an empty cell.
+ */
+export interface Label {
+  column: number;
+  row: number;
+  /**
+   * One or two characters.
+   */
+  text: string;
+}
+/**
+ * A highlighted cell.
+ */
+export interface Mark {
+  column: number;
+  overlay: Overlay;
   row: number;
 }
 /**
- * Asks how the current position stands.
+ * A chain of cells whose notes the reader derives. Of n cells, cell i has order i / (n - 1) and joins the adjacent cells before and after it. A note in `details` overrides a derived one.
  */
-export interface AnalyseRequest {
-  effort?: Effort & string;
+export interface BoardPath {
   /**
-   * Repeated in the reply.
+   * From head to tail.
    */
-  id?: number | null;
+  cells: Point[];
   /**
-   * Whether to rate each move too.
+   * The direction that the head faces; when null, away from the second cell.
    */
-  moves?: boolean;
-  /**
-   * Asks about this room in place of a slot.
-   */
-  room?: string | null;
-  slot?: number;
-  type: "analyse";
+  heading: string | null;
+  kind: PathKind;
 }
 /**
- * Asks for the exact odds of the Tetris pieces to come, given what the client has seen.
+ * Cuts an unanswered request short. That request still gets its reply, with what was finished.
  */
-export interface SupplyRequest {
-  /**
-   * How many pieces after the active one.
-   */
-  depth: number;
+export interface CancelRequest {
   /**
    * Repeated in the reply.
    */
   id?: number | null;
   /**
-   * Asks about this room in place of a slot.
+   * That request's `id`.
    */
-  room?: string | null;
-  slot?: number;
-  type: "supply";
+  target: number;
+  type: "cancel";
+}
+/**
+ * Answers `cancel`.
+ */
+export interface CancelledReply {
+  /**
+   * Whether a request with that id was running or waiting.
+   */
+  found: boolean;
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  type: "cancelled";
+}
+/**
+ * One proposal for the gate.
+ */
+export interface Case {
+  facts?: {
+    [k: string]: Scalar;
+  };
+  /**
+   * Actions to try in order if the proposal fails.
+   */
+  fallbacks?: {
+    [k: string]: Scalar;
+  }[];
+  proposal: {
+    [k: string]: Scalar;
+  };
+}
+/**
+ * What the gate made of a case.
+ */
+export interface CaseDecision {
+  /**
+   * Null when the gate abstains.
+   */
+  action: {
+    [k: string]: Scalar;
+  } | null;
+  /**
+   * On the proposal.
+   */
+  checks: Check[];
+  /**
+   * Why there is no action; empty when there is one.
+   */
+  lapse: string;
+  verdict: Verdict;
+}
+/**
+ * One test that the gate put a proposal to.
+ */
+export interface Check {
+  /**
+   * What was established, with its bound.
+   */
+  explanation: string;
+  name: string;
+  passed: boolean;
+}
+/**
+ * All that the server can play.
+ */
+export interface Catalogue {
+  games: GameInfo[];
+  regimes: RegimeInfo[];
+}
+/**
+ * A game and its settings. In each list of variants, the first is the default.
+ */
+export interface GameInfo {
+  agents: AgentInfo[];
+  /**
+   * The values of the rule `board`.
+   */
+  boards: Named[];
+  /**
+   * What the gate tests, and so what it guarantees.
+   */
+  checks: Named[];
+  /**
+   * The line-up when a spec names none, by seat.
+   */
+  default_agents: string[];
+  default_mode: Mode;
+  /**
+   * Whether `spec.guarded` is allowed.
+   */
+  guardable: boolean;
+  /**
+   * The values of the rule `layout`.
+   */
+  layouts: Named[];
+  /**
+   * For `spec.game`.
+   */
+  name: string;
+  /**
+   * Whether moves have a notation of their own, as opposed to a place in the list.
+   */
+  notation: boolean;
+  /**
+   * The names of `rules`.
+   */
+  options: string[];
+  /**
+   * The judges that an audit can use.
+   */
+  oracles: Named[];
+  /**
+   * The sides at the default settings, by seat.
+   */
+  players: string[];
+  rules: RuleInfo[];
+  /**
+   * The sizes allowed. The first offer applies unless another's `option` has its `value`. Empty when the size is fixed.
+   */
+  size_offers: SizeOffer[];
+  /**
+   * Names for `spec.size`.
+   */
+  sizes: SizePreset[];
+  /**
+   * The values of the rule `start`.
+   */
+  starts: Named[];
+  title: string;
+  /**
+   * For `spec.world`. Empty in a game without chance.
+   */
+  worlds: Named[];
+}
+/**
+ * One setting of a game.
+ */
+export interface RuleInfo {
+  /**
+   * The only values allowed, if they can be listed.
+   */
+  choices: string[];
+  /**
+   * Empty when other settings decide it.
+   */
+  default: string;
+  /**
+   * Its command-line flag, less the leading dashes.
+   */
+  flag: string;
+  help: string;
+  kind: RuleKind;
+  /**
+   * Its caption in a form.
+   */
+  label: string;
+  /**
+   * Its key in `spec.rules`.
+   */
+  name: string;
+  /**
+   * The rule applies only while all of these hold.
+   */
+  requires: RuleCondition[];
+  /**
+   * The range of an `int`.
+   */
+  span: Span | null;
+  /**
+   * The values allowed, in words.
+   */
+  values: string;
+  /**
+   * Whether 0 or null turns the rule off.
+   */
+  zero_is_off: boolean;
+}
+/**
+ * A rule having a certain value.
+ */
+export interface RuleCondition {
+  option: string;
+  value: string;
+}
+/**
+ * Whole numbers from `minimum` to `maximum`, both included.
+ */
+export interface Span {
+  maximum: number;
+  minimum: number;
+}
+/**
+ * The sizes allowed, always or under one value of a rule.
+ */
+export interface SizeOffer {
+  /**
+   * `rule` in words.
+   */
+  description: string;
+  /**
+   * The rule that this offer depends on, or empty.
+   */
+  option: string;
+  rule: SizeRule;
+  /**
+   * The value that the rule must have.
+   */
+  value: string;
+}
+/**
+ * A range of board sizes.
+ */
+export interface SizeRule {
+  /**
+   * As `spec.size` takes it.
+   */
+  default: string;
+  height: Span;
+  /**
+   * Whether width and height must be equal.
+   */
+  square: boolean;
+  /**
+   * Sizes worth a place in a menu.
+   */
+  usual: string[];
+  width: Span;
+}
+/**
+ * A size with a name.
+ */
+export interface SizePreset {
+  height: number;
+  name: string;
+  width: number;
+}
+/**
+ * A regime, explained.
+ */
+export interface RegimeInfo {
+  description: string;
+  label: string;
+  name: Regime;
+}
+/**
+ * Something said in a room.
+ */
+export interface ChatLine {
+  /**
+   * Milliseconds since 1970.
+   */
+  at: number;
+  player: Player;
+  /**
+   * Null for a spectator.
+   */
+  seat: number | null;
+  /**
+   * That of its update.
+   */
+  seq: number;
+  text: string;
+}
+/**
+ * Someone who has said `hello`, or in a leaderboard a built-in agent.
+ */
+export interface Player {
+  bot: boolean;
+  /**
+   * `g:` and a UUID for a guest; `a:` and its name for a built-in agent.
+   */
+  id: string;
+  /**
+   * Chosen by the player, so it proves nothing and may hold any characters.
+   */
+  name: string;
+}
+/**
+ * Each person's time: `initial_ms` with an optional `increment_ms`, or else `per_move_ms`.
+ */
+export interface Clock {
+  /**
+   * Added after each move that the clock ran for.
+   */
+  increment_ms?: number | null;
+  initial_ms?: number | null;
+  per_move_ms?: number | null;
+}
+/**
+ * Each person's time: `initial_ms` with an optional `increment_ms`, or else `per_move_ms`.
+ */
+export interface ClockInput {
+  /**
+   * Added after each move that the clock ran for.
+   */
+  increment_ms?: number | null;
+  initial_ms?: number | null;
+  per_move_ms?: number | null;
+}
+/**
+ * Two agents, in the spec's order, on the games that they have in common.
+ */
+export interface ComparePair {
+  /**
+   * The first agent's mean less the second's.
+   */
+  difference: number;
+  /**
+   * The first agent's lead in logistic Elo. Null in a game of one seat, or with no games.
+   */
+  elo: number | null;
+  elo_high: number | null;
+  elo_low: number | null;
+  first: string;
+  games: number;
+  high: number;
+  low: number;
+  second: string;
+  /**
+   * Whether the interval leaves out zero.
+   */
+  significant: boolean;
+}
+/**
+ * The unchanging facts of a comparison.
+ */
+export interface ComparePlan {
+  agents: string[];
+  game: string;
+  higher_is_better: boolean;
+  max_steps: number;
+  /**
+   * What a game's `values` measure.
+   */
+  metric: string;
+  title: string;
+  /**
+   * The number of games; their indexes start at 0.
+   */
+  total: number;
 }
 /**
  * Plays games of a comparison, and asks for its table. A spec equal to the last one continues that comparison, and any other starts anew.
@@ -553,1592 +1445,59 @@ export interface SprtSpec {
   elo1: number;
 }
 /**
- * Judges a seat's next moves. A spec equal to the last one continues that audit, and any other starts anew.
+ * How one agent did.
  */
-export interface AuditRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  /**
-   * How far to go on, counting every seat's moves.
-   */
-  moves?: number;
-  spec: AuditSpec;
-  /**
-   * Sends the judgements as they are made, in replies marked `partial` and then a final one.
-   */
-  stream?: boolean;
-  type: "audit";
-}
-/**
- * What to audit: the seat's moves among `session.moves`, and then those that its agent plays.
- */
-export interface AuditSpec {
-  /**
-   * One of the game's `oracles`; null for the first.
-   */
-  oracle?: string | null;
-  /**
-   * From 0.
-   */
-  seat?: number;
-  session: SessionSpec;
-}
-/**
- * Finds the lowest score from which a model's predictions can be trusted.
- */
-export interface LearnRequest {
-  /**
-   * How sure that promise must be; between 0 and 1.
-   */
-  confidence?: number;
-  /**
-   * Independent, and from the distribution that the model will meet.
-   */
-  examples: Example[];
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  /**
-   * The highest error rate allowed among accepted cases; between 0 and 1.
-   */
-  risk: number;
-  type: "learn";
-}
-/**
- * One past prediction.
- */
-export interface Example {
-  correct: boolean;
-  /**
-   * The model's confidence, on any scale on which higher is surer.
-   */
-  score: number;
-}
-/**
- * Puts proposals through a gate made of rules.
- */
-export interface RuntimeRequest {
-  cases: Case[];
-  checks: Rule[];
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  type: "runtime";
-}
-/**
- * One proposal for the gate.
- */
-export interface Case {
-  facts?: {
-    [k: string]: Scalar;
-  };
-  /**
-   * Actions to try in order if the proposal fails.
-   */
-  fallbacks?: {
-    [k: string]: Scalar;
-  }[];
-  proposal: {
-    [k: string]: Scalar;
-  };
-}
-/**
- * A check that compares a field of an action with either `value` or `fact`.
- */
-export interface Rule {
-  /**
-   * The name of one of the case's facts.
-   */
-  fact?: string | null;
-  field: string;
-  name: string;
-  op: Operator;
-  value?: Operand | null;
-}
-/**
- * Tests, after every outcome, the claim that their mean is at most `rate`.
- */
-export interface MonitorRequest {
-  /**
-   * The chance of ever raising a false alarm; between 0 and 1.
-   */
-  alpha?: number;
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  /**
-   * Each from 0 to 1, such as 1 for an error.
-   */
-  outcomes: number[];
-  /**
-   * Between 0 and 1.
-   */
-  rate: number;
-  /**
-   * From the last reply, to continue its stream.
-   */
-  state?: MonitorStateInput | null;
-  type: "monitor";
-}
-/**
- * All that `monitor` remembers of a stream. Send it back as it came.
- */
-export interface MonitorStateInput {
-  alarm_at?: number | null;
-  alpha: number;
-  count: number;
-  rate: number;
-  sum: number;
-}
-/**
- * Reads the games of a file. One that is broken does not lose the others.
- */
-export interface ImportRequest {
-  /**
-   * Null to tell it from the text.
-   */
-  format?: FileFormat | null;
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  text: string;
-  type: "import";
-}
-/**
- * Writes a session's game so far as a file.
- */
-export interface ExportRequest {
-  format: FileFormat;
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  /**
-   * Asks about this room in place of a slot.
-   */
-  room?: string | null;
-  slot?: number;
-  type: "export";
-}
-/**
- * Takes moves back, whoever played them.
- */
-export interface UndoRequest {
-  count?: number;
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  slot?: number;
-  type: "undo";
-}
-/**
- * Asks for one frame, in any view, and changes nothing.
- */
-export interface FrameRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  /**
-   * Null for the current frame.
-   */
-  index?: number | null;
-  /**
-   * Asks about this room in place of a slot.
-   */
-  room?: string | null;
-  slot?: number;
-  type: "frame";
-}
-/**
- * Cuts an unanswered request short. That request still gets its reply, with what was finished.
- */
-export interface CancelRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  /**
-   * That request's `id`.
-   */
-  target: number;
-  type: "cancel";
-}
-/**
- * Asks for a `pong`, ahead of any work in progress.
- */
-export interface PingRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  type: "ping";
-}
-/**
- * Makes a room and enters it, without taking a seat. Each `you` in the line-up is an open seat.
- */
-export interface CreateRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  options?: RoomOptionsInput;
-  /**
-   * A seed and a salt are drawn unless it gives them.
-   */
-  spec: SessionSpec;
-  type: "create";
-}
-/**
- * How a room is run. In a reply the defaults are filled in.
- */
-export interface RoomOptionsInput {
-  /**
-   * How long a player may be away before `on_absence` applies.
-   */
-  absence_ms?: number;
-  clock?: ClockInput | null;
-  /**
-   * The game is aborted if a person takes longer for their first move. 0 is off, which is the default except in a seek, where it is 30000.
-   */
-  first_move_ms?: number | null;
-  /**
-   * By default `forfeit` with a clock, and `wait` without.
-   */
-  on_absence?: OnAbsence | null;
-  /**
-   * The pause between one agent's move and the next.
-   */
-  pace_ms?: number;
-  /**
-   * Leaves the room out of the lobby, and lets only the invited in.
-   */
-  private?: boolean;
-  rated?: boolean;
-  /**
-   * By seat, the id of the only player who may take it, or null.
-   */
-  reserved?: (string | null)[];
-  /**
-   * At most 100 characters.
-   */
-  title?: string | null;
-}
-/**
- * Each person's time: `initial_ms` with an optional `increment_ms`, or else `per_move_ms`.
- */
-export interface ClockInput {
-  /**
-   * Added after each move that the clock ran for.
-   */
-  increment_ms?: number | null;
-  initial_ms?: number | null;
-  per_move_ms?: number | null;
-}
-/**
- * Takes a free seat, or returns to the player's own.
- */
-export interface JoinRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  /**
-   * Needed for a seat in a private room.
-   */
-  invite?: string | null;
-  room: string;
-  /**
-   * Null for any.
-   */
-  seat?: number | null;
-  /**
-   * Asks for the updates after this `seq`, in `missed`.
-   */
-  since?: number | null;
-  type: "join";
-}
-/**
- * Enters a room as a spectator. A player who has a seat there returns to it.
- */
-export interface WatchRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  /**
-   * Either of a private room's invites.
-   */
-  invite?: string | null;
-  room: string;
-  /**
-   * Asks for the updates after this `seq`, in `missed`.
-   */
-  since?: number | null;
-  type: "watch";
-}
-/**
- * Stops this connection's updates from a room. Before the start it also frees the player's seat.
- */
-export interface LeaveRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  /**
-   * A room's id, or `lobby` to stop following that.
-   */
-  room: string;
-  type: "leave";
-}
-/**
- * Plays a move in a room. Sending it again is safe: it is played once.
- */
-export interface MoveRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  /**
-   * In the game's notation.
-   */
-  move: string;
-  room: string;
-  type: "move";
-  /**
-   * That of the position which the move answers.
-   */
-  version: number;
-}
-/**
- * Queues a move in a real-time room, where one is played each tick. Three may wait.
- */
-export interface InputRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  move: string;
-  room: string;
-  type: "input";
-}
-/**
- * Resigns, makes or answers an offer, and so on.
- */
-export interface ActRequest {
-  action: Action;
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  /**
-   * The id of the offer to `accept` or `decline`.
-   */
-  offer?: number | null;
-  room: string;
-  type: "act";
-}
-/**
- * Chats in a room. Players do not see what spectators say during play.
- */
-export interface SayRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  room: string;
-  /**
-   * One line of at most 500 characters.
-   */
-  text: string;
-  type: "say";
-}
-/**
- * Lists rooms, newest first, and the open seeks.
- */
-export interface RoomsRequest {
-  /**
-   * An earlier reply's `next`.
-   */
-  after?: string | null;
-  /**
-   * Goes on to push `lobby` for each change to a room that fits, or fitted until then.
-   */
-  follow?: boolean;
-  game?: string | null;
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  limit?: number;
-  /**
-   * Lists the rooms that the player made or sits in, private ones too, and no others.
-   */
-  mine?: boolean;
-  status?: RoomStatus | null;
-  type: "rooms";
-}
-/**
- * Waits for players who want the same game, in place of the connection's last seek. `room` is pushed when they are found.
- */
-export interface SeekRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  options?: RoomOptionsInput;
-  /**
-   * If it names no agents, every seat is a person's.
-   */
-  spec: SessionSpec;
-  type: "seek";
-}
-/**
- * Withdraws the connection's seek.
- */
-export interface UnseekRequest {
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  type: "unseek";
-}
-/**
- * Asks for the highest ratings at a game.
- */
-export interface LeaderboardRequest {
-  game: string;
-  /**
-   * Repeated in the reply.
-   */
-  id?: number | null;
-  limit?: number;
-  type: "leaderboard";
-}
-/**
- * Answers `hello`.
- */
-export interface WelcomeReply {
-  /**
-   * The request's, or null.
-   */
-  id: number | null;
-  limits: Limits;
-  player: Player;
-  /**
-   * Signs this player in again, through `hello`. It is a secret.
-   */
-  token: string;
-  type: "welcome";
-  /**
-   * The server's protocol version.
-   */
-  version: string;
-}
-/**
- * The server's limits. A request past one gets an error with code `limit`, whose `reason` is the limit's name.
- */
-export interface Limits {
-  /**
-   * Seconds of CPU for one `analyse`, or for judging one move in an audit.
-   */
-  analyse_seconds: number;
-  /**
-   * Cells along a side of a board.
-   */
-  board_side: number;
-  /**
-   * Chat lines and offers from one player in a minute.
-   */
-  chat_per_minute: number;
-  /**
-   * Games in one comparison.
-   */
-  comparison_games: number;
-  /**
-   * Bytes of memory held for one connection.
-   */
-  connection_memory: number;
-  /**
-   * Connections in all.
-   */
-  connections: number;
-  /**
-   * Connections from one address, loopback aside.
-   */
-  connections_per_address: number;
-  /**
-   * Seconds to finish an HTTP request or the WebSocket handshake.
-   */
-  handshake_seconds: number;
-  /**
-   * Seconds without a move after which a game is aborted.
-   */
-  idle_seconds: number;
-  /**
-   * Levels of objects and arrays in one request.
-   */
-  nesting: number;
-  /**
-   * Unfinished rooms that one player has made or sits in.
-   */
-  player_rooms: number;
-  /**
-   * Bytes of frames, as text, in one exported replay.
-   */
-  replay_bytes: number;
-  /**
-   * Bytes in one message from a client.
-   */
-  request_bytes: number;
-  /**
-   * Bytes in a room's spec.
-   */
-  room_spec_bytes: number;
-  /**
-   * Rooms entered on one connection.
-   */
-  rooms: number;
-  /**
-   * Rooms and seeks made from one address in a minute, loopback aside.
-   */
-  rooms_per_minute: number;
-  /**
-   * Seconds that a peer may stay silent; it is pinged three times in that span.
-   */
-  silence_seconds: number;
-  /**
-   * Sessions open on one connection.
-   */
-  slots: number;
-  /**
-   * Bytes in the store, past which no room is made and nothing is said.
-   */
-  store: number;
-  /**
-   * Bytes of memory held for all connections.
-   */
-  total_memory: number;
-  /**
-   * Seconds after which a room that has not started is aborted.
-   */
-  waiting_seconds: number;
-}
-/**
- * Someone who has said `hello`, or in a leaderboard a built-in agent.
- */
-export interface Player {
-  bot: boolean;
-  /**
-   * `g:` and a UUID for a guest; `a:` and its name for a built-in agent.
-   */
-  id: string;
-  /**
-   * Chosen by the player, so it proves nothing and may hold any characters.
-   */
-  name: string;
-}
-/**
- * Answers `describe`.
- */
-export interface DescribeReply {
-  catalogue: Catalogue;
-  /**
-   * The request's, or null.
-   */
-  id: number | null;
-  type: "describe";
-  /**
-   * The server's protocol version.
-   */
-  version: string;
-}
-/**
- * All that the server can play.
- */
-export interface Catalogue {
-  games: GameInfo[];
-  regimes: RegimeInfo[];
-}
-/**
- * A game and its settings. In each list of variants, the first is the default.
- */
-export interface GameInfo {
-  agents: AgentInfo[];
-  /**
-   * The values of the rule `board`.
-   */
-  boards: Named[];
-  /**
-   * What the gate tests, and so what it guarantees.
-   */
-  checks: Named[];
-  /**
-   * The line-up when a spec names none, by seat.
-   */
-  default_agents: string[];
-  default_mode: Mode;
-  /**
-   * Whether `spec.guarded` is allowed.
-   */
-  guardable: boolean;
-  /**
-   * The values of the rule `layout`.
-   */
-  layouts: Named[];
-  /**
-   * For `spec.game`.
-   */
-  name: string;
-  /**
-   * Whether moves have a notation of their own, as opposed to a place in the list.
-   */
-  notation: boolean;
-  /**
-   * The names of `rules`.
-   */
-  options: string[];
-  /**
-   * The judges that an audit can use.
-   */
-  oracles: Named[];
-  /**
-   * The sides at the default settings, by seat.
-   */
-  players: string[];
-  rules: RuleInfo[];
-  /**
-   * The sizes allowed. The first offer applies unless another's `option` has its `value`. Empty when the size is fixed.
-   */
-  size_offers: SizeOffer[];
-  /**
-   * Names for `spec.size`.
-   */
-  sizes: SizePreset[];
-  /**
-   * The values of the rule `start`.
-   */
-  starts: Named[];
-  title: string;
-  /**
-   * For `spec.world`. Empty in a game without chance.
-   */
-  worlds: Named[];
-}
-/**
- * A built-in player.
- */
-export interface AgentInfo {
-  /**
-   * A short line.
-   */
-  description: string;
-  /**
-   * Its method and its promises.
-   */
-  details: string;
-  /**
-   * Whether it plays behind the gate.
-   */
-  gated: boolean;
-  /**
-   * For `spec.agents`.
-   */
-  name: string;
-  /**
-   * Null for an agent that does not look ahead.
-   */
-  regime: Regime | null;
-}
-/**
- * A name to use in messages, with its meaning.
- */
-export interface Named {
-  description: string;
-  name: string;
-}
-/**
- * One setting of a game.
- */
-export interface RuleInfo {
-  /**
-   * The only values allowed, if they can be listed.
-   */
-  choices: string[];
-  /**
-   * Empty when other settings decide it.
-   */
-  default: string;
-  /**
-   * Its command-line flag, less the leading dashes.
-   */
-  flag: string;
-  help: string;
-  kind: RuleKind;
-  /**
-   * Its caption in a form.
-   */
-  label: string;
-  /**
-   * Its key in `spec.rules`.
-   */
-  name: string;
-  /**
-   * The rule applies only while all of these hold.
-   */
-  requires: RuleCondition[];
-  /**
-   * The range of an `int`.
-   */
-  span: Span | null;
-  /**
-   * The values allowed, in words.
-   */
-  values: string;
-  /**
-   * Whether 0 or null turns the rule off.
-   */
-  zero_is_off: boolean;
-}
-/**
- * A rule having a certain value.
- */
-export interface RuleCondition {
-  option: string;
-  value: string;
-}
-/**
- * Whole numbers from `minimum` to `maximum`, both included.
- */
-export interface Span {
-  maximum: number;
-  minimum: number;
-}
-/**
- * The sizes allowed, always or under one value of a rule.
- */
-export interface SizeOffer {
-  /**
-   * `rule` in words.
-   */
-  description: string;
-  /**
-   * The rule that this offer depends on, or empty.
-   */
-  option: string;
-  rule: SizeRule;
-  /**
-   * The value that the rule must have.
-   */
-  value: string;
-}
-/**
- * A range of board sizes.
- */
-export interface SizeRule {
-  /**
-   * As `spec.size` takes it.
-   */
-  default: string;
-  height: Span;
-  /**
-   * Whether width and height must be equal.
-   */
-  square: boolean;
-  /**
-   * Sizes worth a place in a menu.
-   */
-  usual: string[];
-  width: Span;
-}
-/**
- * A size with a name.
- */
-export interface SizePreset {
-  height: number;
-  name: string;
-  width: number;
-}
-/**
- * A regime, explained.
- */
-export interface RegimeInfo {
-  description: string;
-  label: string;
-  name: Regime;
-}
-/**
- * Positions in the full view.
- */
-export interface FramesReply {
-  /**
-   * Oldest first. Empty if no move could be played.
-   */
-  frames: Frame[];
-  /**
-   * The request's, or null.
-   */
-  id: number | null;
-  /**
-   * Whether more replies to this request follow.
-   */
-  partial?: boolean;
-  /**
-   * The game's position text at the last frame, or now if there is none.
-   */
-  position: string;
-  session: SessionInfo;
-  slot: number;
-  /**
-   * In the final reply to `step`, and to `submit` with `respond`.
-   */
-  stopped?: Stopped | null;
-  type: "frames";
-}
-/**
- * All that a front end needs to draw one position.
- */
-export interface Frame {
-  /**
-   * To be drawn over the previous frame's board.
-   */
-  arrows: MoveArrow[];
-  /**
-   * A warning that an agent counts on odds which this world does not keep to; usually empty.
-   */
-  assumption: string;
-  /**
-   * Whether that seat waits for a `submit`.
-   */
-  awaiting_input: boolean;
-  board: Board;
-  /**
-   * How the last move came about; null at index 0.
-   */
-  decision: MoveDecision | null;
-  /**
-   * The last move's effect, if it is worth telling.
-   */
-  event: EventLine | null;
-  /**
-   * How many moves have been played.
-   */
-  index: number;
-  /**
-   * What `submit` accepts. Filled only while `awaiting_input`.
-   */
-  legal_moves: LegalMove[];
-  /**
-   * The last move's cells, from origin to destination.
-   */
-  move_cells: Point[];
-  outcome: Outcome;
-  panel: Panel;
-  /**
-   * The same for a proposal that the gate replaced.
-   */
-  proposal_cells: Point[];
-  /**
-   * The seat to move; null when no more moves can be played.
-   */
-  to_move: number | null;
-  /**
-   * Pictures to show, in order, between the previous board and this one.
-   */
-  transition: TransitionStill[];
-}
-/**
- * A piece's route. On the previous frame's board, its first cell holds a piece of `seat` and the others are free.
- */
-export interface MoveArrow {
-  /**
-   * Two or more, from origin to destination.
-   */
-  cells: Point[];
-  role: ArrowRole;
-  seat: number;
-}
-/**
- * A place in `Board.cells`.
- */
-export interface Point {
-  /**
-   * Counted from 0, rightwards.
-   */
-  column: number;
-  /**
-   * Counted from 0, downwards.
-   */
-  row: number;
-}
-/**
- * A position's picture.
- */
-export interface Board {
-  /**
-   * Row by row, from the top.
-   */
-  cells: CellKind[][];
-  /**
-   * One for each column, or none.
-   */
-  column_labels: string[];
-  columns: number;
-  details: CellNote[];
-  /**
-   * Where to scroll when the board does not fit the screen.
-   */
-  focus: Point | null;
-  labels: Label[];
-  layout: Layout;
-  /**
-   * How many half cells each row (pointy) or column (flat) is shifted. Empty when square.
-   */
-  offsets: number[];
-  /**
-   * At most one for a cell, in reading order.
-   */
-  overlays: Mark[];
-  paths: BoardPath[];
-  /**
-   * One for each row, or none.
-   */
-  row_labels: string[];
-  rows: number;
-}
-/**
- * What a cell's kind does not say about it.
- */
-export interface CellNote {
-  column: number;
-  /**
-   * The directions in which the cell joins its neighbours (`up`, `down_left`), sorted.
-   */
-  connections: string[];
-  /**
-   * The part of the cell that is filled: left, top, right and bottom, each from 0 to 1.
-   */
-  extent: number[] | null;
-  /**
-   * The direction that the cell faces.
-   */
-  heading: string | null;
-  /**
-   * A few characters to print on the cell.
-   */
-  label: string | null;
-  /**
-   * A place on a colour gradient, from 0 (a head, or the newest) to 1.
-   */
-  order: number | null;
-  row: number;
-  /**
-   * The seat whose ground this is.
-   */
-  tint: number | null;
-}
-/**
- * A coordinate to print on an empty cell.
- */
-export interface Label {
-  column: number;
-  row: number;
-  /**
-   * One or two characters.
-   */
-  text: string;
-}
-/**
- * A highlighted cell.
- */
-export interface Mark {
-  column: number;
-  overlay: Overlay;
-  row: number;
-}
-/**
- * A chain of cells whose notes the reader derives. Of n cells, cell i has order i / (n - 1) and joins the adjacent cells before and after it. A note in `details` overrides a derived one.
- */
-export interface BoardPath {
-  /**
-   * From head to tail.
-   */
-  cells: Point[];
-  /**
-   * The direction that the head faces; when null, away from the second cell.
-   */
-  heading: string | null;
-  kind: PathKind;
-}
-/**
- * Who played a move, and on what grounds.
- */
-export interface MoveDecision {
+export interface CompareRow {
   agent: string;
+  draws: number;
+  games: number;
+  high: number;
+  lapses: number;
+  losses: number;
+  low: number;
   /**
-   * The gate's checks on the proposal.
+   * Of the plan's `metric`.
    */
-  checks: Check[];
-  /**
-   * Why the gate's guarantee does not cover this move; empty when it does.
-   */
-  lapse: string;
-  /**
-   * Figures from the agent, such as the nodes that it searched.
-   */
-  metrics: {
-    [k: string]: Scalar;
-  };
-  /**
-   * The move played, in words.
-   */
-  move: string;
-  /**
-   * The move played, as `submit` and `spec.moves` take it.
-   */
-  notation: string;
-  /**
-   * Remarks by the agent.
-   */
-  notes: string[];
-  player: string;
-  /**
-   * The move proposed to the gate, in words; null if there was no gate.
-   */
-  proposal: string | null;
-  regime: Regime | null;
-  seat: number;
-  verdict: Verdict | null;
-}
-/**
- * One test that the gate put a proposal to.
- */
-export interface Check {
-  /**
-   * What was established, with its bound.
-   */
-  explanation: string;
-  name: string;
-  passed: boolean;
-}
-/**
- * A move's effect, as a line in a ticker.
- */
-export interface EventLine {
-  /**
-   * Whether it deserves emphasis.
-   */
-  big: boolean;
-  /**
-   * The move's number, from 1.
-   */
-  number: number;
-  /**
-   * How many pieces the move captured, turned or cleared.
-   */
-  size: number;
-  text: string;
-}
-/**
- * A move open to the person whose turn it is.
- */
-export interface LegalMove {
-  /**
-   * From origin to destination.
-   */
-  cells: Point[];
-  /**
-   * Whether the move passes the gate's checks; null unless the seat is guarded.
-   */
-  certified: boolean | null;
-  description: string;
-  /**
-   * What to `submit`.
-   */
-  notation: string;
-}
-/**
- * Whether the game has ended, and how.
- */
-export interface Outcome {
-  /**
-   * Whether `max_steps` stopped the game before its end.
-   */
-  cut_off: boolean;
-  /**
-   * Whether the rules have ended the game.
-   */
-  finished: boolean;
-  /**
-   * Each seat's place, from 1, at the end of a game that ranks its players.
-   */
-  placings: number[];
-  /**
-   * Why it ended; empty until then.
-   */
-  reason: string;
-  /**
-   * By seat, if the game keeps score.
-   */
-  scores: number[];
-  /**
-   * The seat that won, if one has. In a game of one seat, 0 means the goal was reached.
-   */
-  winner: number | null;
-}
-/**
- * One frame's panel.
- */
-export interface Panel {
-  counters: Counters;
-  /**
-   * The latest events, newest first.
-   */
-  events: EventLine[];
-  sparkline: Sparkline | null;
-  /**
-   * One for each seat, or none.
-   */
-  standings: StandingRow[];
-  /**
-   * Figures about the position, if the game has any.
-   */
-  stats: {
-    [k: string]: Scalar;
-  } | null;
-}
-/**
- * Totals so far: `moves = acts + overrides + ungated`.
- */
-export interface Counters {
-  /**
-   * Proposals that the gate played.
-   */
-  acts: number;
-  moves: number;
-  /**
-   * Proposals that the gate replaced.
-   */
+  mean: number;
   overrides: number;
   /**
-   * Moves that met no gate.
+   * From 1. Equal means share a rank.
    */
-  ungated: number;
+  rank: number;
+  wins: number;
 }
 /**
- * One figure over the latest moves.
+ * The standing after all known games, whatever order they came in. Intervals are 95%.
  */
-export interface Sparkline {
-  label: string;
+export interface CompareTable {
   /**
-   * Ends with the current value.
+   * Finished games that `max_steps` stopped.
    */
-  values: number[];
-}
-/**
- * A bar that shows how one seat is doing.
- */
-export interface StandingRow {
+  cut_off: number;
+  finished: number;
+  pairs: ComparePair[];
   /**
-   * The latest values, ending with `value`.
+   * Finished games that only repeated others, and are left out of `rows` and `pairs`.
    */
-  history: number[];
-  /**
-   * The cell kind to take the bar's colour from.
-   */
-  kind: CellKind;
-  maximum: number;
-  name: string;
-  seat: number;
-  /**
-   * Whether all seats divide one `maximum`, so that their bars can be stacked.
-   */
-  shared: boolean;
-  /**
-   * A caption for the bar.
-   */
-  text: string;
-  /**
-   * From 0 to `maximum`.
-   */
-  value: number;
-}
-/**
- * One picture of a move's animation.
- */
-export interface TransitionStill {
-  board: Board;
-  /**
-   * How long to show it, relative to the move's other stills.
-   */
-  weight: number;
-}
-/**
- * The unchanging facts of a session.
- */
-export interface SessionInfo {
-  /**
-   * Null unless the game is played in real time.
-   */
-  controls: RealtimeControls | null;
-  game: string;
-  /**
-   * The number of moves at which the game is cut off.
-   */
-  max_steps: number | null;
-  panel: PanelSlots;
-  seats: SeatInfo[];
-  seed: number;
-  title: string;
-  /**
-   * Null in a game without chance.
-   */
-  world: string | null;
-}
-/**
- * How to play a real-time game: the client submits one move each tick.
- */
-export interface RealtimeControls {
-  /**
-   * The move for a tick with no key.
-   */
-  idle_move: string | null;
-  keys: KeyBinding[];
-  /**
-   * Whether a tick with no key plays the last move again.
-   */
-  repeat_last: boolean;
-  tick_ms: number;
-}
-/**
- * A key and the move that it plays.
- */
-export interface KeyBinding {
-  /**
-   * As in the browser's `KeyboardEvent.key`.
-   */
-  key: string;
-  label: string;
-  move: string;
-}
-/**
- * The most rows that any panel of a session fills, so that a layout never has to move.
- */
-export interface PanelSlots {
-  /**
-   * The names of the gate's checks, in the order that it runs them.
-   */
-  checks: string[];
-  event_rows: number;
-  /**
-   * Whether any seat is behind the gate, so that the checks need room.
-   */
-  gated: boolean;
-  note_rows: number;
-  sparkline: boolean;
-  standing_rows: number;
-  /**
-   * Which of the stats to show, in order.
-   */
-  stats_keys: string[];
-}
-/**
- * A seat and its occupant.
- */
-export interface SeatInfo {
-  /**
-   * An agent's name, or `you`.
-   */
-  agent: string;
-  /**
-   * Whether it is a person behind the gate.
-   */
-  guarded: boolean;
-  /**
-   * Whether the seat moves by `submit`.
-   */
-  human: boolean;
-  /**
-   * The side that the seat plays, such as `X`.
-   */
-  player: string;
-  regime: Regime | null;
-  seat: number;
-}
-/**
- * Positions in the delta view, each as a change to the one before.
- */
-export interface DeltasReply {
-  /**
-   * Oldest first. Empty if no move could be played.
-   */
-  deltas: Delta[];
-  /**
-   * The request's, or null.
-   */
-  id: number | null;
-  /**
-   * Whether more replies to this request follow.
-   */
-  partial?: boolean;
-  slot: number;
-  /**
-   * In the final reply to `step`, and to `submit` with `respond`.
-   */
-  stopped?: Stopped | null;
-  type: "deltas";
-}
-/**
- * What turns one frame into the next.
- */
-export interface Delta {
-  /**
-   * The new frame's index, which `patch` leaves alone.
-   */
-  index: number;
-  /**
-   * For all but the frame's `index` and `transition`, in order.
-   */
-  patch: Operation[];
-  /**
-   * Each still's weight, and a patch of the board before it. Before the first still comes the previous frame's board.
-   */
-  transition: unknown[][];
-}
-/**
- * Positions in the lean view.
- */
-export interface TurnsReply {
-  /**
-   * The request's, or null.
-   */
-  id: number | null;
-  /**
-   * Whether more replies to this request follow.
-   */
-  partial?: boolean;
-  /**
-   * Only in the reply to `open`.
-   */
-  session?: SessionInfo | null;
-  slot: number;
-  /**
-   * In the final reply to `step`, and to `submit` with `respond`.
-   */
-  stopped?: Stopped | null;
-  /**
-   * Oldest first. Empty if no move could be played.
-   */
-  turns: Turn[];
-  type: "turns";
-}
-/**
- * A position in the lean view.
- */
-export interface Turn {
-  /**
-   * How many moves have been played.
-   */
-  index: number;
-  /**
-   * What `submit` accepts. Filled only when a person is to move.
-   */
-  legal: string[];
-  /**
-   * The last move's notation; null at index 0.
-   */
-  move: string | null;
-  /**
-   * Present once no more moves can be played.
-   */
-  outcome?: Outcome | null;
-  /**
-   * The game's position text.
-   */
-  position: string;
-  /**
-   * By seat, if the game keeps score.
-   */
-  scores: number[];
-  /**
-   * The seat to move; null when no more moves can be played.
-   */
-  to_move: number | null;
-  /**
-   * The gate's verdict on the last move; null if it met no gate.
-   */
-  verdict: Verdict | null;
-}
-/**
- * Answers `select`.
- */
-export interface SelectionReply {
-  /**
-   * The request's, or null.
-   */
-  id: number | null;
-  selection: PieceSelection;
-  slot: number;
-  type: "selection";
-}
-/**
- * Where a picked piece can go.
- */
-export interface PieceSelection {
-  /**
-   * A line that explains the overlays.
-   */
-  hint: string;
-  moves: LegalMove[];
-  /**
-   * `selected` on the piece, and `target_near` or `target_far` on each destination.
-   */
-  overlays: Mark[];
-  piece: Point;
-}
-/**
- * Answers `analyse`.
- */
-export interface AnalysisReply {
-  /**
-   * Null when the game is over, or when the request was cancelled before anything was known.
-   */
-  analysis: Analysis | null;
-  /**
-   * The request's, or null.
-   */
-  id: number | null;
-  /**
-   * The index of the position.
-   */
-  index: number;
-  slot: number;
-  /**
-   * `cancelled` if the analysis was cut short.
-   */
-  stopped?: Stopped | null;
-  type: "analysis";
-}
-/**
- * How a position stands for the seat to move.
- */
-export interface Analysis {
-  /**
-   * Whether `value` and `score` are proved.
-   */
-  exact: boolean;
-  /**
-   * Figures to paint on the board.
-   */
-  heat: Heat[];
-  /**
-   * The algorithm behind the figures.
-   */
-  method: string;
-  /**
-   * Named scalars in the order that they were given: a JSON object.
-   */
-  metrics: {
-    [k: string]: Scalar;
-  };
+  repeats: number;
   /**
    * Best first.
    */
-  moves: AnalysedMove[];
-  /**
-   * On the game's own scale.
-   */
-  score: number | null;
-  summary: string;
-  /**
-   * From -1 (lost) to 1 (won).
-   */
-  value: number | null;
+  rows: CompareRow[];
+  sprt: SprtState | null;
+  total: number;
 }
 /**
- * A figure for one cell.
+ * A sequential test, on the unbroken run of games from the first. It stands still once decided.
  */
-export interface Heat {
-  column: number;
-  row: number;
-  value: number;
-}
-/**
- * How one move stands for the seat that would play it.
- */
-export interface AnalysedMove {
+export interface SprtState {
+  decision: Hypothesis | null;
   /**
-   * Whether no move was rated higher.
+   * The log-likelihood ratio of `elo1` to `elo0`.
    */
-  best: boolean;
-  cells: Point[];
-  description: string;
-  /**
-   * Whether `value` and `score` are proved.
-   */
-  exact: boolean;
-  notation: string;
-  note: string;
-  /**
-   * On the game's own scale.
-   */
-  score: number | null;
-  /**
-   * From -1 (loses) to 1 (wins).
-   */
-  value: number | null;
-}
-/**
- * Answers `supply`.
- */
-export interface SupplyReply {
-  /**
-   * The supply's declaration with its defaults filled in, less what the client may not see.
-   */
-  declaration: string;
-  /**
-   * The request's, or null.
-   */
-  id: number | null;
-  /**
-   * One for each piece after the active one, in order.
-   */
-  pieces: {
-    [k: string]: string;
-  }[];
-  slot: number;
-  type: "supply";
-}
-/**
- * Answers `compare`.
- */
-export interface ComparisonReply {
-  /**
-   * In the order asked.
-   */
-  games: ComparedGame[];
-  /**
-   * The request's, or null.
-   */
-  id: number | null;
-  /**
-   * Whether more replies to this request follow.
-   */
-  partial?: boolean;
-  plan: ComparePlan;
-  /**
-   * `cancelled` if some of the games were not played.
-   */
-  stopped?: Stopped | null;
-  table: CompareTable;
-  type: "comparison";
+  llr: number;
+  lower: number;
+  upper: number;
 }
 /**
  * One finished game of a comparison.
@@ -2234,232 +1593,96 @@ export interface SessionSpecOutput {
   you_play: string | null;
 }
 /**
- * The unchanging facts of a comparison.
+ * Answers `compare`.
  */
-export interface ComparePlan {
-  agents: string[];
-  game: string;
-  higher_is_better: boolean;
-  max_steps: number;
+export interface ComparisonReply {
   /**
-   * What a game's `values` measure.
+   * In the order asked.
    */
-  metric: string;
-  title: string;
-  /**
-   * The number of games; their indexes start at 0.
-   */
-  total: number;
-}
-/**
- * The standing after all known games, whatever order they came in. Intervals are 95%.
- */
-export interface CompareTable {
-  /**
-   * Finished games that `max_steps` stopped.
-   */
-  cut_off: number;
-  finished: number;
-  pairs: ComparePair[];
-  /**
-   * Finished games that only repeated others, and are left out of `rows` and `pairs`.
-   */
-  repeats: number;
-  /**
-   * Best first.
-   */
-  rows: CompareRow[];
-  sprt: SprtState | null;
-  total: number;
-}
-/**
- * Two agents, in the spec's order, on the games that they have in common.
- */
-export interface ComparePair {
-  /**
-   * The first agent's mean less the second's.
-   */
-  difference: number;
-  /**
-   * The first agent's lead in logistic Elo. Null in a game of one seat, or with no games.
-   */
-  elo: number | null;
-  elo_high: number | null;
-  elo_low: number | null;
-  first: string;
-  games: number;
-  high: number;
-  low: number;
-  second: string;
-  /**
-   * Whether the interval leaves out zero.
-   */
-  significant: boolean;
-}
-/**
- * How one agent did.
- */
-export interface CompareRow {
-  agent: string;
-  draws: number;
-  games: number;
-  high: number;
-  lapses: number;
-  losses: number;
-  low: number;
-  /**
-   * Of the plan's `metric`.
-   */
-  mean: number;
-  overrides: number;
-  /**
-   * From 1. Equal means share a rank.
-   */
-  rank: number;
-  wins: number;
-}
-/**
- * A sequential test, on the unbroken run of games from the first. It stands still once decided.
- */
-export interface SprtState {
-  decision: Hypothesis | null;
-  /**
-   * The log-likelihood ratio of `elo1` to `elo0`.
-   */
-  llr: number;
-  lower: number;
-  upper: number;
-}
-/**
- * Answers `audit`.
- */
-export interface AuditReply {
-  /**
-   * The moves newly judged, oldest first.
-   */
-  decisions: AuditedMove[];
+  games: ComparedGame[];
   /**
    * The request's, or null.
    */
   id: number | null;
-  info: AuditInfo;
   /**
    * Whether more replies to this request follow.
    */
   partial?: boolean;
+  plan: ComparePlan;
   /**
-   * `cancelled` if the audit was cut short.
+   * `cancelled` if some of the games were not played.
    */
   stopped?: Stopped | null;
-  summary: AuditSummary;
-  type: "audit";
+  table: CompareTable;
+  type: "comparison";
 }
 /**
- * One judged move. Moves are in notation.
+ * Totals so far: `moves = acts + overrides + ungated`.
  */
-export interface AuditedMove {
-  best: string[];
+export interface Counters {
   /**
-   * Whether the regret is proved.
+   * Proposals that the gate played.
    */
-  exact: boolean;
-  explanation: string;
-  grade: Grade;
+  acts: number;
+  moves: number;
   /**
-   * The index of the position that it was played in.
+   * Proposals that the gate replaced.
    */
-  index: number;
-  move: string;
-  /**
-   * Null, as is `verdict`, if the move met no gate.
-   */
-  proposal: string | null;
-  proposal_regret: number | null;
-  /**
-   * The best move's value less this one's.
-   */
-  regret: number | null;
-  verdict: Verdict | null;
-}
-/**
- * The unchanging facts of an audit.
- */
-export interface AuditInfo {
-  agent: string;
-  oracle: Named;
-  seat: number;
-  session: SessionInfo;
-  /**
-   * What regret is measured in.
-   */
-  unit: string;
-}
-/**
- * An audit's totals so far.
- */
-export interface AuditSummary {
-  best: number;
-  blunders: number;
-  decisions: number;
-  /**
-   * Whether the audit has reached the game's end or a person's turn.
-   */
-  finished: boolean;
-  /**
-   * Those whose grade is known.
-   */
-  judged: number;
-  lapses: number;
-  mean_regret: number | null;
-  /**
-   * Blunders that passed the gate's checks.
-   */
-  missed_by_gate: number;
-  /**
-   * Overrides whose move was no better than the proposal.
-   */
-  needless_overrides: number;
-  /**
-   * At the position that the audit has reached.
-   */
-  outcome: Outcome;
   overrides: number;
   /**
-   * Overrides that avoided a blunder.
+   * Moves that met no gate.
    */
-  saves: number;
+  ungated: number;
 }
 /**
- * Answers `learn`.
+ * Makes a room and enters it, without taking a seat. Each `you` in the line-up is an open seat.
  */
-export interface LearnedReply {
-  accepted: number;
+export interface CreateRequest {
   /**
-   * The upper bound on the error rate of accepted cases.
+   * Repeated in the reply.
    */
-  bound: number | null;
+  id?: number | null;
+  options?: RoomOptionsInput;
   /**
-   * The share of the examples that it accepts.
+   * A seed and a salt are drawn unless it gives them.
    */
-  coverage: number;
+  spec: SessionSpec;
+  type: "create";
+}
+/**
+ * How a room is run. In a reply the defaults are filled in.
+ */
+export interface RoomOptionsInput {
   /**
-   * Highest threshold first.
+   * How long a player may be away before `on_absence` applies.
    */
-  curve: CurvePoint[];
+  absence_ms?: number;
+  clock?: ClockInput | null;
   /**
-   * How many of those were wrong.
+   * The game is aborted if a person takes longer for their first move. 0 is off, which is the default except in a seek, where it is 30000.
    */
-  errors: number;
-  explanation: string;
+  first_move_ms?: number | null;
   /**
-   * The request's, or null.
+   * By default `forfeit` with a clock, and `wait` without.
    */
-  id: number | null;
+  on_absence?: OnAbsence | null;
   /**
-   * Act when the score is at least this. Null if the examples support no threshold.
+   * The pause between one agent's move and the next.
    */
-  threshold: number | null;
-  type: "learned";
+  pace_ms?: number;
+  /**
+   * Leaves the room out of the lobby, and lets only the invited in.
+   */
+  private?: boolean;
+  rated?: boolean;
+  /**
+   * By seat, the id of the only player who may take it, or null.
+   */
+  reserved?: (string | null)[];
+  /**
+   * At most 100 characters.
+   */
+  title?: string | null;
 }
 /**
  * One threshold that `learn` tested.
@@ -2494,95 +1717,146 @@ export interface DecisionsReply {
   type: "decisions";
 }
 /**
- * What the gate made of a case.
+ * What turns one frame into the next.
  */
-export interface CaseDecision {
+export interface Delta {
   /**
-   * Null when the gate abstains.
+   * The new frame's index, which `patch` leaves alone.
    */
-  action: {
-    [k: string]: Scalar;
-  } | null;
+  index: number;
   /**
-   * On the proposal.
+   * For all but the frame's `index` and `transition`, in order.
    */
-  checks: Check[];
+  patch: Operation[];
   /**
-   * Why there is no action; empty when there is one.
+   * Each still's weight, and a patch of the board before it. Before the first still comes the previous frame's board.
    */
-  lapse: string;
-  verdict: Verdict;
+  transition: unknown[][];
 }
 /**
- * Answers `monitor`. All but `trace` is about the whole stream so far.
+ * Positions in the delta view, each as a change to the one before.
  */
-export interface MonitoredReply {
+export interface DeltasReply {
   /**
-   * The number of outcomes after which the evidence first reached `1 / alpha`.
+   * Oldest first. Empty if no move could be played.
    */
-  alarm_at: number | null;
-  count: number;
-  /**
-   * The e-value against the claim, capped at 10^12.
-   */
-  evidence: number;
-  explanation: string;
-  high: number;
+  deltas: Delta[];
   /**
    * The request's, or null.
    */
   id: number | null;
   /**
-   * With `high`, an interval that holds the true mean at all times with chance `1 - alpha`.
+   * Whether more replies to this request follow.
    */
-  low: number;
-  mean: number;
-  state: MonitorState;
+  partial?: boolean;
+  slot: number;
   /**
-   * The evidence after each of this request's outcomes.
+   * In the final reply to `step`, and to `submit` with `respond`.
    */
-  trace: number[];
-  type: "monitored";
+  stopped?: Stopped | null;
+  type: "deltas";
 }
 /**
- * All that `monitor` remembers of a stream. Send it back as it came.
+ * Answers `describe`.
  */
-export interface MonitorState {
-  alarm_at: number | null;
-  alpha: number;
-  count: number;
-  rate: number;
-  sum: number;
-}
-/**
- * Answers `import`.
- */
-export interface ImportedReply {
-  games: ImportedGame[];
+export interface DescribeReply {
+  catalogue: Catalogue;
   /**
    * The request's, or null.
    */
   id: number | null;
-  type: "imported";
+  type: "describe";
+  /**
+   * The server's protocol version.
+   */
+  version: string;
 }
 /**
- * One game of a file.
+ * Asks for the catalogue.
  */
-export interface ImportedGame {
+export interface DescribeRequest {
   /**
-   * Why the game could not be read.
+   * Repeated in the reply.
    */
-  problem: string | null;
+  id?: number | null;
+  type: "describe";
+}
+/**
+ * Answers a request that has nothing to tell.
+ */
+export interface DoneReply {
   /**
-   * Opens the game at its last move, with a person in every seat. Null if there is a `problem`.
+   * The request's, or null.
    */
-  spec: SessionSpecOutput | null;
+  id: number | null;
+  type: "done";
+}
+/**
+ * The request was refused, and nothing changed.
+ */
+export interface ErrorReply {
+  code: ErrorCode;
   /**
-   * What the file says about the game, under the format's own names.
+   * The request's, or null.
    */
-  tags: {
-    [k: string]: string;
-  };
+  id: number | null;
+  /**
+   * One sentence for a person. Its wording may change.
+   */
+  message: string;
+  /**
+   * The field at fault, such as `spec.moves[2]`.
+   */
+  path?: string | null;
+  /**
+   * A stable word for a program, such as `illegal_move`.
+   */
+  reason?: string;
+  type: "error";
+}
+/**
+ * A move's effect, as a line in a ticker.
+ */
+export interface EventLine {
+  /**
+   * Whether it deserves emphasis.
+   */
+  big: boolean;
+  /**
+   * The move's number, from 1.
+   */
+  number: number;
+  /**
+   * How many pieces the move captured, turned or cleared.
+   */
+  size: number;
+  text: string;
+}
+/**
+ * One past prediction.
+ */
+export interface Example {
+  correct: boolean;
+  /**
+   * The model's confidence, on any scale on which higher is surer.
+   */
+  score: number;
+}
+/**
+ * Writes a session's game so far as a file.
+ */
+export interface ExportRequest {
+  format: FileFormat;
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * Asks about this room in place of a slot.
+   */
+  room?: string | null;
+  slot?: number;
+  type: "export";
 }
 /**
  * Answers `export`.
@@ -2605,152 +1879,588 @@ export interface ExportedReply {
   type: "exported";
 }
 /**
- * Answers `cancel`.
+ * All that a front end needs to draw one position.
  */
-export interface CancelledReply {
+export interface Frame {
   /**
-   * Whether a request with that id was running or waiting.
+   * To be drawn over the previous frame's board.
    */
-  found: boolean;
+  arrows: MoveArrow[];
   /**
-   * The request's, or null.
+   * A warning that an agent counts on odds which this world does not keep to; usually empty.
    */
-  id: number | null;
-  type: "cancelled";
+  assumption: string;
+  /**
+   * Whether that seat waits for a `submit`.
+   */
+  awaiting_input: boolean;
+  board: Board;
+  /**
+   * How the last move came about; null at index 0.
+   */
+  decision: MoveDecision | null;
+  /**
+   * The last move's effect, if it is worth telling.
+   */
+  event: EventLine | null;
+  /**
+   * How many moves have been played.
+   */
+  index: number;
+  /**
+   * What `submit` accepts. Filled only while `awaiting_input`.
+   */
+  legal_moves: LegalMove[];
+  /**
+   * The last move's cells, from origin to destination.
+   */
+  move_cells: Point[];
+  outcome: Outcome;
+  panel: Panel;
+  /**
+   * The same for a proposal that the gate replaced.
+   */
+  proposal_cells: Point[];
+  /**
+   * The seat to move; null when no more moves can be played.
+   */
+  to_move: number | null;
+  /**
+   * Pictures to show, in order, between the previous board and this one.
+   */
+  transition: TransitionStill[];
 }
 /**
- * Answers `ping`.
+ * A piece's route. On the previous frame's board, its first cell holds a piece of `seat` and the others are free.
  */
-export interface PongReply {
+export interface MoveArrow {
   /**
-   * The request's, or null.
+   * Two or more, from origin to destination.
    */
-  id: number | null;
-  type: "pong";
+  cells: Point[];
+  role: ArrowRole;
+  seat: number;
 }
 /**
- * All that a reader needs of a room. It answers `create`, `join` and `watch`. It is pushed for a matched seek, for a rematch, and in place of updates that the reader was too slow for.
+ * Who played a move, and on what grounds.
  */
-export interface RoomReply {
+export interface MoveDecision {
+  agent: string;
   /**
-   * The last 50 lines that the reader may see.
+   * The gate's checks on the proposal.
    */
-  chat: ChatLine[];
+  checks: Check[];
   /**
-   * Each seat's milliseconds, as this was sent, in a room with a clock.
+   * Why the gate's guarantee does not cover this move; empty when it does.
    */
-  clocks?: number[] | null;
+  lapse: string;
   /**
-   * In the full and delta views.
+   * Figures from the agent, such as the nodes that it searched.
    */
-  frame?: Frame | null;
+  metrics: {
+    [k: string]: Scalar;
+  };
   /**
-   * The request's, or null.
+   * The move played, in words.
+   */
+  move: string;
+  /**
+   * The move played, as `submit` and `spec.moves` take it.
+   */
+  notation: string;
+  /**
+   * Remarks by the agent.
+   */
+  notes: string[];
+  player: string;
+  /**
+   * The move proposed to the gate, in words; null if there was no gate.
+   */
+  proposal: string | null;
+  regime: Regime | null;
+  seat: number;
+  verdict: Verdict | null;
+}
+/**
+ * A move open to the person whose turn it is.
+ */
+export interface LegalMove {
+  /**
+   * From origin to destination.
+   */
+  cells: Point[];
+  /**
+   * Whether the move passes the gate's checks; null unless the seat is guarded.
+   */
+  certified: boolean | null;
+  description: string;
+  /**
+   * What to `submit`.
+   */
+  notation: string;
+}
+/**
+ * One frame's panel.
+ */
+export interface Panel {
+  counters: Counters;
+  /**
+   * The latest events, newest first.
+   */
+  events: EventLine[];
+  sparkline: Sparkline | null;
+  /**
+   * One for each seat, or none.
+   */
+  standings: StandingRow[];
+  /**
+   * Figures about the position, if the game has any.
+   */
+  stats: {
+    [k: string]: Scalar;
+  } | null;
+}
+/**
+ * One figure over the latest moves.
+ */
+export interface Sparkline {
+  label: string;
+  /**
+   * Ends with the current value.
+   */
+  values: number[];
+}
+/**
+ * A bar that shows how one seat is doing.
+ */
+export interface StandingRow {
+  /**
+   * The latest values, ending with `value`.
+   */
+  history: number[];
+  /**
+   * The cell kind to take the bar's colour from.
+   */
+  kind: CellKind;
+  maximum: number;
+  name: string;
+  seat: number;
+  /**
+   * Whether all seats divide one `maximum`, so that their bars can be stacked.
+   */
+  shared: boolean;
+  /**
+   * A caption for the bar.
+   */
+  text: string;
+  /**
+   * From 0 to `maximum`.
+   */
+  value: number;
+}
+/**
+ * One picture of a move's animation.
+ */
+export interface TransitionStill {
+  board: Board;
+  /**
+   * How long to show it, relative to the move's other stills.
+   */
+  weight: number;
+}
+/**
+ * Asks for one frame, in any view, and changes nothing.
+ */
+export interface FrameRequest {
+  /**
+   * Repeated in the reply.
    */
   id?: number | null;
   /**
-   * Admits its holder to a seat. Only a private room's creator and players get the invites.
+   * Null for the current frame.
    */
-  invite?: string | null;
+  index?: number | null;
   /**
-   * The updates after `since`, unless they are too many.
+   * Asks about this room in place of a slot.
    */
-  missed?: UpdateReply[] | null;
-  /**
-   * The last 1,000, in notation.
-   */
-  moves: string[];
-  room: string;
-  /**
-   * The seat whose clock is running, if any is.
-   */
-  running: number | null;
-  /**
-   * The reader's; null for a spectator.
-   */
-  seat: number | null;
-  /**
-   * That of the latest update.
-   */
-  seq: number;
-  session: SessionInfo;
-  state: RoomState;
-  /**
-   * In the lean view.
-   */
-  turn?: Turn | null;
-  type: "room";
-  /**
-   * What the next `move` must name.
-   */
-  version: number;
-  /**
-   * Admits its holder as a spectator.
-   */
-  watch_invite?: string | null;
+  room?: string | null;
+  slot?: number;
+  type: "frame";
 }
 /**
- * Something said in a room.
+ * Positions in the full view.
  */
-export interface ChatLine {
+export interface FramesReply {
   /**
-   * Milliseconds since 1970.
+   * Oldest first. Empty if no move could be played.
    */
-  at: number;
+  frames: Frame[];
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  /**
+   * Whether more replies to this request follow.
+   */
+  partial?: boolean;
+  /**
+   * The game's position text at the last frame, or now if there is none.
+   */
+  position: string;
+  session: SessionInfo;
+  slot: number;
+  /**
+   * In the final reply to `step`, and to `submit` with `respond`.
+   */
+  stopped?: Stopped | null;
+  type: "frames";
+}
+/**
+ * Signs in and chooses the connection's view. Rooms need it; sessions do not.
+ */
+export interface HelloRequest {
+  /**
+   * Marks the player as a bot, for good.
+   */
+  bot?: boolean;
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * What others see the player as: one line of at most 40 characters.
+   */
+  name?: string | null;
+  /**
+   * From an earlier `welcome`. Without one, a connection's first `hello` makes a new guest.
+   */
+  token?: string | null;
+  type: "hello";
+  /**
+   * The protocol version that the client was written for. Another major version is refused.
+   */
+  version?: string | null;
+  view?: View & string;
+}
+/**
+ * Reads the games of a file. One that is broken does not lose the others.
+ */
+export interface ImportRequest {
+  /**
+   * Null to tell it from the text.
+   */
+  format?: FileFormat | null;
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  text: string;
+  type: "import";
+}
+/**
+ * One game of a file.
+ */
+export interface ImportedGame {
+  /**
+   * Why the game could not be read.
+   */
+  problem: string | null;
+  /**
+   * Opens the game at its last move, with a person in every seat. Null if there is a `problem`.
+   */
+  spec: SessionSpecOutput | null;
+  /**
+   * What the file says about the game, under the format's own names.
+   */
+  tags: {
+    [k: string]: string;
+  };
+}
+/**
+ * Answers `import`.
+ */
+export interface ImportedReply {
+  games: ImportedGame[];
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  type: "imported";
+}
+/**
+ * Queues a move in a real-time room, where one is played each tick. Three may wait.
+ */
+export interface InputRequest {
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  move: string;
+  room: string;
+  type: "input";
+}
+/**
+ * Takes a free seat, or returns to the player's own.
+ */
+export interface JoinRequest {
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * Needed for a seat in a private room.
+   */
+  invite?: string | null;
+  room: string;
+  /**
+   * Null for any.
+   */
+  seat?: number | null;
+  /**
+   * Asks for the updates after this `seq`, in `missed`.
+   */
+  since?: number | null;
+  type: "join";
+}
+/**
+ * Answers `leaderboard`.
+ */
+export interface LeaderboardReply {
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  /**
+   * Highest rating first.
+   */
+  rows: LeaderboardRow[];
+  type: "leaderboard";
+}
+/**
+ * A player's Glicko-2 rating at one game.
+ */
+export interface LeaderboardRow {
+  /**
+   * The true strength lies within twice this of `rating`, 95 times in 100.
+   */
+  deviation: number;
+  games: number;
   player: Player;
+  rating: number;
+}
+/**
+ * Asks for the highest ratings at a game.
+ */
+export interface LeaderboardRequest {
+  game: string;
   /**
-   * Null for a spectator.
+   * Repeated in the reply.
    */
-  seat: number | null;
+  id?: number | null;
+  limit?: number;
+  type: "leaderboard";
+}
+/**
+ * Finds the lowest score from which a model's predictions can be trusted.
+ */
+export interface LearnRequest {
   /**
-   * That of its update.
+   * How sure that promise must be; between 0 and 1.
    */
-  seq: number;
+  confidence?: number;
+  /**
+   * Independent, and from the distribution that the model will meet.
+   */
+  examples: Example[];
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * The highest error rate allowed among accepted cases; between 0 and 1.
+   */
+  risk: number;
+  type: "learn";
+}
+/**
+ * Answers `learn`.
+ */
+export interface LearnedReply {
+  accepted: number;
+  /**
+   * The upper bound on the error rate of accepted cases.
+   */
+  bound: number | null;
+  /**
+   * The share of the examples that it accepts.
+   */
+  coverage: number;
+  /**
+   * Highest threshold first.
+   */
+  curve: CurvePoint[];
+  /**
+   * How many of those were wrong.
+   */
+  errors: number;
+  explanation: string;
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  /**
+   * Act when the score is at least this. Null if the examples support no threshold.
+   */
+  threshold: number | null;
+  type: "learned";
+}
+/**
+ * Stops this connection's updates from a room. Before the start it also frees the player's seat.
+ */
+export interface LeaveRequest {
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * A room's id, or `lobby` to stop following that.
+   */
+  room: string;
+  type: "leave";
+}
+/**
+ * A guided walk through the game that a spec plays.
+ */
+export interface Lesson {
+  /**
+   * For links.
+   */
+  name: string;
+  spec: SessionSpec;
+  steps: LessonStep[];
+  summary: string;
+  title: string;
+}
+/**
+ * What to say at one frame.
+ */
+export interface LessonStep {
+  /**
+   * The cells that the text is about.
+   */
+  cells: PickedCell[];
+  /**
+   * The frame's.
+   */
+  index: number;
   text: string;
 }
 /**
- * One change to a room. It answers `move`, `act` and `say`, and is pushed to every other reader.
+ * A `Point` in a request.
  */
-export interface UpdateReply {
+export interface PickedCell {
+  column: number;
+  row: number;
+}
+/**
+ * The server's limits. A request past one gets an error with code `limit`, whose `reason` is the limit's name.
+ */
+export interface Limits {
   /**
-   * Each seat's milliseconds, in a room with a clock.
+   * Seconds of CPU for one `analyse`, or for judging one move in an audit.
    */
-  clocks?: number[] | null;
+  analyse_seconds: number;
   /**
-   * The new position in the delta view.
+   * Cells along a side of a board.
    */
-  delta?: Delta | null;
+  board_side: number;
   /**
-   * The new position in the full view, and after a takeback in the delta view.
+   * Chat lines and offers from one player in a minute.
    */
-  frame?: Frame | null;
+  chat_per_minute: number;
+  /**
+   * Games in one comparison.
+   */
+  comparison_games: number;
+  /**
+   * Bytes of memory held for one connection.
+   */
+  connection_memory: number;
+  /**
+   * Connections in all.
+   */
+  connections: number;
+  /**
+   * Connections from one address, loopback aside.
+   */
+  connections_per_address: number;
+  /**
+   * Seconds to finish an HTTP request or the WebSocket handshake.
+   */
+  handshake_seconds: number;
+  /**
+   * Seconds without a move after which a game is aborted.
+   */
+  idle_seconds: number;
+  /**
+   * Levels of objects and arrays in one request.
+   */
+  nesting: number;
+  /**
+   * Unfinished rooms that one player has made or sits in.
+   */
+  player_rooms: number;
+  /**
+   * Bytes of frames, as text, in one exported replay.
+   */
+  replay_bytes: number;
+  /**
+   * Bytes in one message from a client.
+   */
+  request_bytes: number;
+  /**
+   * Bytes in a room's spec.
+   */
+  room_spec_bytes: number;
+  /**
+   * Rooms entered on one connection.
+   */
+  rooms: number;
+  /**
+   * Rooms and seeks made from one address in a minute, loopback aside.
+   */
+  rooms_per_minute: number;
+  /**
+   * Seconds that a peer may stay silent; it is pinged three times in that span.
+   */
+  silence_seconds: number;
+  /**
+   * Sessions open on one connection.
+   */
+  slots: number;
+  /**
+   * Bytes in the store, past which no room is made and nothing is said.
+   */
+  store: number;
+  /**
+   * Bytes of memory held for all connections.
+   */
+  total_memory: number;
+  /**
+   * Seconds after which a room that has not started is aborted.
+   */
+  waiting_seconds: number;
+}
+/**
+ * Pushed to the lobby's followers when a room is made or changes.
+ */
+export interface LobbyReply {
   /**
    * The request's, or null.
    */
   id?: number | null;
-  room: string;
-  /**
-   * The seat whose clock is running; absent if none is.
-   */
-  running?: number | null;
-  said?: ChatLine | null;
-  /**
-   * Rises by one with each update. One that is no higher than the last is a repeat.
-   */
-  seq: number;
-  /**
-   * Only when it changed.
-   */
-  state?: RoomState | null;
-  /**
-   * The new position in the lean view.
-   */
-  turn?: Turn | null;
-  type: "update";
-  /**
-   * Rises with each change of position, takebacks included.
-   */
-  version: number;
+  room: RoomState;
+  type: "lobby";
 }
 /**
  * All that is public about a room, but for its position and clocks.
@@ -2846,17 +2556,6 @@ export interface RoomOptions {
   title: string | null;
 }
 /**
- * Each person's time: `initial_ms` with an optional `increment_ms`, or else `per_move_ms`.
- */
-export interface Clock {
-  /**
-   * Added after each move that the clock ran for.
-   */
-  increment_ms?: number | null;
-  initial_ms?: number | null;
-  per_move_ms?: number | null;
-}
-/**
  * A seat in a room. It is open if it has neither a player nor an agent.
  */
 export interface RoomSeat {
@@ -2876,14 +2575,386 @@ export interface RoomSeat {
   seat: number;
 }
 /**
- * Answers a request that has nothing to tell.
+ * Tests, after every outcome, the claim that their mean is at most `rate`.
  */
-export interface DoneReply {
+export interface MonitorRequest {
+  /**
+   * The chance of ever raising a false alarm; between 0 and 1.
+   */
+  alpha?: number;
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * Each from 0 to 1, such as 1 for an error.
+   */
+  outcomes: number[];
+  /**
+   * Between 0 and 1.
+   */
+  rate: number;
+  /**
+   * From the last reply, to continue its stream.
+   */
+  state?: MonitorStateInput | null;
+  type: "monitor";
+}
+/**
+ * All that `monitor` remembers of a stream. Send it back as it came.
+ */
+export interface MonitorStateInput {
+  alarm_at?: number | null;
+  alpha: number;
+  count: number;
+  rate: number;
+  sum: number;
+}
+/**
+ * All that `monitor` remembers of a stream. Send it back as it came.
+ */
+export interface MonitorState {
+  alarm_at: number | null;
+  alpha: number;
+  count: number;
+  rate: number;
+  sum: number;
+}
+/**
+ * Answers `monitor`. All but `trace` is about the whole stream so far.
+ */
+export interface MonitoredReply {
+  /**
+   * The number of outcomes after which the evidence first reached `1 / alpha`.
+   */
+  alarm_at: number | null;
+  count: number;
+  /**
+   * The e-value against the claim, capped at 10^12.
+   */
+  evidence: number;
+  explanation: string;
+  high: number;
   /**
    * The request's, or null.
    */
   id: number | null;
-  type: "done";
+  /**
+   * With `high`, an interval that holds the true mean at all times with chance `1 - alpha`.
+   */
+  low: number;
+  mean: number;
+  state: MonitorState;
+  /**
+   * The evidence after each of this request's outcomes.
+   */
+  trace: number[];
+  type: "monitored";
+}
+/**
+ * Plays a move in a room. Sending it again is safe: it is played once.
+ */
+export interface MoveRequest {
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * In the game's notation.
+   */
+  move: string;
+  room: string;
+  type: "move";
+  /**
+   * That of the position which the move answers.
+   */
+  version: number;
+}
+/**
+ * Starts a session, in place of any that the slot holds.
+ */
+export interface OpenRequest {
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * Any number, to tell the connection's sessions apart.
+   */
+  slot?: number;
+  spec: SessionSpec;
+  type: "open";
+}
+/**
+ * A player who is looking for a game. A `seek` with the same `spec` and `options` meets them.
+ */
+export interface OpenSeek {
+  options: RoomOptions;
+  player: Player;
+  rating: number;
+  /**
+   * A `SessionSpec` with its defaults filled in, and without `seed`, which a rated game refuses.
+   */
+  spec: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * Where a picked piece can go.
+ */
+export interface PieceSelection {
+  /**
+   * A line that explains the overlays.
+   */
+  hint: string;
+  moves: LegalMove[];
+  /**
+   * `selected` on the piece, and `target_near` or `target_far` on each destination.
+   */
+  overlays: Mark[];
+  piece: Point;
+}
+/**
+ * Asks for a `pong`, ahead of any work in progress.
+ */
+export interface PingRequest {
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  type: "ping";
+}
+/**
+ * Answers `ping`.
+ */
+export interface PongReply {
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  type: "pong";
+}
+/**
+ * Answers `hello`.
+ */
+export interface WelcomeReply {
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  limits: Limits;
+  player: Player;
+  /**
+   * Signs this player in again, through `hello`. It is a secret.
+   */
+  token: string;
+  type: "welcome";
+  /**
+   * The server's protocol version.
+   */
+  version: string;
+}
+/**
+ * Positions in the lean view.
+ */
+export interface TurnsReply {
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  /**
+   * Whether more replies to this request follow.
+   */
+  partial?: boolean;
+  /**
+   * Only in the reply to `open`.
+   */
+  session?: SessionInfo | null;
+  slot: number;
+  /**
+   * In the final reply to `step`, and to `submit` with `respond`.
+   */
+  stopped?: Stopped | null;
+  /**
+   * Oldest first. Empty if no move could be played.
+   */
+  turns: Turn[];
+  type: "turns";
+}
+/**
+ * A position in the lean view.
+ */
+export interface Turn {
+  /**
+   * How many moves have been played.
+   */
+  index: number;
+  /**
+   * What `submit` accepts. Filled only when a person is to move.
+   */
+  legal: string[];
+  /**
+   * The last move's notation; null at index 0.
+   */
+  move: string | null;
+  /**
+   * Present once no more moves can be played.
+   */
+  outcome?: Outcome | null;
+  /**
+   * The game's position text.
+   */
+  position: string;
+  /**
+   * By seat, if the game keeps score.
+   */
+  scores: number[];
+  /**
+   * The seat to move; null when no more moves can be played.
+   */
+  to_move: number | null;
+  /**
+   * The gate's verdict on the last move; null if it met no gate.
+   */
+  verdict: Verdict | null;
+}
+/**
+ * Answers `select`.
+ */
+export interface SelectionReply {
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  selection: PieceSelection;
+  slot: number;
+  type: "selection";
+}
+/**
+ * Answers `supply`.
+ */
+export interface SupplyReply {
+  /**
+   * The supply's declaration with its defaults filled in, less what the client may not see.
+   */
+  declaration: string;
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  /**
+   * One for each piece after the active one, in order.
+   */
+  pieces: {
+    [k: string]: string;
+  }[];
+  slot: number;
+  type: "supply";
+}
+/**
+ * All that a reader needs of a room. It answers `create`, `join` and `watch`. It is pushed for a matched seek, for a rematch, and in place of updates that the reader was too slow for.
+ */
+export interface RoomReply {
+  /**
+   * The last 50 lines that the reader may see.
+   */
+  chat: ChatLine[];
+  /**
+   * Each seat's milliseconds, as this was sent, in a room with a clock.
+   */
+  clocks?: number[] | null;
+  /**
+   * In the full and delta views.
+   */
+  frame?: Frame | null;
+  /**
+   * The request's, or null.
+   */
+  id?: number | null;
+  /**
+   * Admits its holder to a seat. Only a private room's creator and players get the invites.
+   */
+  invite?: string | null;
+  /**
+   * The updates after `since`, unless they are too many.
+   */
+  missed?: UpdateReply[] | null;
+  /**
+   * The last 1,000, in notation.
+   */
+  moves: string[];
+  room: string;
+  /**
+   * The seat whose clock is running, if any is.
+   */
+  running: number | null;
+  /**
+   * The reader's; null for a spectator.
+   */
+  seat: number | null;
+  /**
+   * That of the latest update.
+   */
+  seq: number;
+  session: SessionInfo;
+  state: RoomState;
+  /**
+   * In the lean view.
+   */
+  turn?: Turn | null;
+  type: "room";
+  /**
+   * What the next `move` must name.
+   */
+  version: number;
+  /**
+   * Admits its holder as a spectator.
+   */
+  watch_invite?: string | null;
+}
+/**
+ * One change to a room. It answers `move`, `act` and `say`, and is pushed to every other reader.
+ */
+export interface UpdateReply {
+  /**
+   * Each seat's milliseconds, in a room with a clock.
+   */
+  clocks?: number[] | null;
+  /**
+   * The new position in the delta view.
+   */
+  delta?: Delta | null;
+  /**
+   * The new position in the full view, and after a takeback in the delta view.
+   */
+  frame?: Frame | null;
+  /**
+   * The request's, or null.
+   */
+  id?: number | null;
+  room: string;
+  /**
+   * The seat whose clock is running; absent if none is.
+   */
+  running?: number | null;
+  said?: ChatLine | null;
+  /**
+   * Rises by one with each update. One that is no higher than the last is a repeat.
+   */
+  seq: number;
+  /**
+   * Only when it changed.
+   */
+  state?: RoomState | null;
+  /**
+   * The new position in the lean view.
+   */
+  turn?: Turn | null;
+  type: "update";
+  /**
+   * Rises with each change of position, takebacks included.
+   */
+  version: number;
 }
 /**
  * Answers `rooms`. It is also pushed in place of `lobby` messages that a follower was too slow for.
@@ -2908,76 +2979,193 @@ export interface RoomsReply {
   type: "rooms";
 }
 /**
- * A player who is looking for a game. A `seek` with the same `spec` and `options` meets them.
+ * Lets agents play until `count` moves are made, a person is to move or the game is over.
  */
-export interface OpenSeek {
-  options: RoomOptions;
-  player: Player;
-  rating: number;
+export interface StepRequest {
+  count?: number;
   /**
-   * A `SessionSpec` with its defaults filled in, and without `seed`, which a rated game refuses.
-   */
-  spec: {
-    [k: string]: unknown;
-  };
-}
-/**
- * Pushed to the lobby's followers when a room is made or changes.
- */
-export interface LobbyReply {
-  /**
-   * The request's, or null.
+   * Repeated in the reply.
    */
   id?: number | null;
-  room: RoomState;
-  type: "lobby";
+  slot?: number;
+  /**
+   * Sends the moves as they are made, in replies marked `partial` and then a final one.
+   */
+  stream?: boolean;
+  type: "step";
 }
 /**
- * Answers `leaderboard`.
+ * Plays the move of the person whose turn it is.
  */
-export interface LeaderboardReply {
+export interface SubmitRequest {
   /**
-   * The request's, or null.
+   * Repeated in the reply.
    */
-  id: number | null;
+  id?: number | null;
   /**
-   * Highest rating first.
+   * In the game's notation.
    */
-  rows: LeaderboardRow[];
-  type: "leaderboard";
+  move: string;
+  /**
+   * Also plays the agents' answers.
+   */
+  respond?: boolean;
+  slot?: number;
+  type: "submit";
 }
 /**
- * A player's Glicko-2 rating at one game.
+ * Asks where one of the mover's pieces can go.
  */
-export interface LeaderboardRow {
+export interface SelectRequest {
+  cell: PickedCell;
   /**
-   * The true strength lies within twice this of `rating`, 95 times in 100.
+   * Repeated in the reply.
    */
-  deviation: number;
-  games: number;
-  player: Player;
-  rating: number;
+  id?: number | null;
+  /**
+   * Asks about this room in place of a slot.
+   */
+  room?: string | null;
+  slot?: number;
+  type: "select";
 }
 /**
- * The request was refused, and nothing changed.
+ * Asks for the exact odds of the Tetris pieces to come, given what the client has seen.
  */
-export interface ErrorReply {
-  code: ErrorCode;
+export interface SupplyRequest {
   /**
-   * The request's, or null.
+   * How many pieces after the active one.
    */
-  id: number | null;
+  depth: number;
   /**
-   * One sentence for a person. Its wording may change.
+   * Repeated in the reply.
    */
-  message: string;
+  id?: number | null;
   /**
-   * The field at fault, such as `spec.moves[2]`.
+   * Asks about this room in place of a slot.
    */
-  path?: string | null;
+  room?: string | null;
+  slot?: number;
+  type: "supply";
+}
+/**
+ * Puts proposals through a gate made of rules.
+ */
+export interface RuntimeRequest {
+  cases: Case[];
+  checks: Rule[];
   /**
-   * A stable word for a program, such as `illegal_move`.
+   * Repeated in the reply.
    */
-  reason?: string;
-  type: "error";
+  id?: number | null;
+  type: "runtime";
+}
+/**
+ * A check that compares a field of an action with either `value` or `fact`.
+ */
+export interface Rule {
+  /**
+   * The name of one of the case's facts.
+   */
+  fact?: string | null;
+  field: string;
+  name: string;
+  op: Operator;
+  value?: Operand | null;
+}
+/**
+ * Takes moves back, whoever played them.
+ */
+export interface UndoRequest {
+  count?: number;
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  slot?: number;
+  type: "undo";
+}
+/**
+ * Enters a room as a spectator. A player who has a seat there returns to it.
+ */
+export interface WatchRequest {
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * Either of a private room's invites.
+   */
+  invite?: string | null;
+  room: string;
+  /**
+   * Asks for the updates after this `seq`, in `missed`.
+   */
+  since?: number | null;
+  type: "watch";
+}
+/**
+ * Chats in a room. Players do not see what spectators say during play.
+ */
+export interface SayRequest {
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  room: string;
+  /**
+   * One line of at most 500 characters.
+   */
+  text: string;
+  type: "say";
+}
+/**
+ * Lists rooms, newest first, and the open seeks.
+ */
+export interface RoomsRequest {
+  /**
+   * An earlier reply's `next`.
+   */
+  after?: string | null;
+  /**
+   * Goes on to push `lobby` for each change to a room that fits, or fitted until then.
+   */
+  follow?: boolean;
+  game?: string | null;
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  limit?: number;
+  /**
+   * Lists the rooms that the player made or sits in, private ones too, and no others.
+   */
+  mine?: boolean;
+  status?: RoomStatus | null;
+  type: "rooms";
+}
+/**
+ * Waits for players who want the same game, in place of the connection's last seek. `room` is pushed when they are found.
+ */
+export interface SeekRequest {
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  options?: RoomOptionsInput;
+  /**
+   * If it names no agents, every seat is a person's.
+   */
+  spec: SessionSpec;
+  type: "seek";
+}
+/**
+ * Withdraws the connection's seek.
+ */
+export interface UnseekRequest {
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  type: "unseek";
 }

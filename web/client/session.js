@@ -79,7 +79,10 @@ export class Session extends Game {
     return reached;
   }
 
-  /** Lets agents play until `count` moves are made, a person is to move or the game is over. */
+  /**
+   * Lets agents play until `count` moves are made, a person is to move or the game is over.
+   * @returns {Promise<Position<V>[]>}
+   */
   async step(count = 1) {
     const reached = [];
     for await (const position of this.stream(count)) reached.push(position);

@@ -147,7 +147,7 @@ test("a rematch takes everyone along, a spectator who was offline too", async (t
 test("a seek outlives its connection, and can be withdrawn", async (t) => {
   const [first, second] = [await signIn(t), await signIn(t)];
   const lobby = await second.client.lobby({ game: "go" });
-  const seeks = async () => (await lobby.refresh(), lobby.seeks.length);
+  const seeks = async () => (await lobby.refreshSeeks(), lobby.seeks.length);
   const stop = new AbortController();
   const withdrawn = assert.rejects(first.client.seek({ game: "go" }, {}, { signal: stop.signal }), {
     name: "AbortError",

@@ -1,22 +1,7 @@
 // What is drawn over a position: overlays, arrows and the gate's certificates.
 // Each has a shape of its own, so that its colour is never the only sign.
 
-import {
-  INK,
-  WHITE,
-  at,
-  between,
-  box,
-  circle,
-  corners,
-  faded,
-  fill,
-  line,
-  mix,
-  polygon,
-  square,
-  stroke,
-} from "./paint.js";
+import { INK, WHITE, at, between, circle, corners, faded, fill, line, mix, polygon, square, stroke } from "./paint.js";
 import { BRIGHT } from "./pieces.js";
 import { DIRECTIONS } from "./reading.js";
 

@@ -86,7 +86,7 @@ export class Session extends Game {
   async step(count = 1) {
     const reached = [];
     for await (const position of this.stream(count)) reached.push(position);
-    return reached;
+    return /** @type {Position<V>[]} */ (reached);
   }
 
   /**

@@ -11,6 +11,8 @@ import { DIRECTIONS, noteAt } from "./reading.js";
 
 /** A body is stroked in at most this many stretches, each of one colour and width. */
 const STRETCHES = 32;
+/** In CSS pixels. */
+const SMALLEST_DETAILED_CELL = 12;
 
 /**
  * A line along the cells in sight, with corners only where it turns.
@@ -59,10 +61,19 @@ export function paintPath(scene, path) {
     const order = (place + 0.5) / count;
     return { order, width: 0.74 - 0.2 * order ** 2, line: stretch(scene, cells, boundary(place), boundary(place + 1)) };
   }).reverse();
-  for (const { line, order, width } of stretches)
-    stroke(pen, line, tone(along(theme.gradients.snake_body, order), -0.3), width + 0.1);
-  for (const { line, order, width } of stretches) stroke(pen, line, along(BRIGHT.gradients.snake_body, order), width);
-  for (const { line, order, width } of stretches)
-    stroke(pen, line, tone(along(BRIGHT.gradients.snake_body, order), 0.3), 0.25 * width);
+  // Among small cells an outline and a sheen would triple the pixels to fill, and not be seen.
+  /** @type {[colours: string[], lightness: number, breadth: number][]} */
+  const coats =
+    scene.pixel > 1 / SMALLEST_DETAILED_CELL
+      ? [[theme.gradients.snake_body, 0, 1]]
+      : [
+          [theme.gradients.snake_body, -0.3, 1.15],
+          [BRIGHT.gradients.snake_body, 0, 1],
+          [BRIGHT.gradients.snake_body, 0.3, 0.25],
+        ];
+  for (const [colours, lightness, breadth] of coats) {
+    for (const { line, order, width } of stretches)
+      stroke(pen, line, tone(along(colours, order), lightness), breadth * width);
+  }
   head(scene, path);
 }

@@ -13,10 +13,15 @@ use crate::worker::{Interrupted, Worker};
 use crate::world::Future;
 
 /// For the hardest moves; most take a third of it or less.
-pub(super) const SEARCH_NODES: u64 = 200_000;
+const SEARCH_NODES: u64 = 200_000;
 const FORESIGHT_WORK: u64 = 60_000;
 /// The moves that a position has, roughly.
 const BRANCHING: u64 = 4;
+
+/// Level 1 looks at no new tile, since one ply of them already plays far better than a beginner.
+pub(super) fn search_budget(level: Level) -> u64 {
+    if level.get() == 1 { 0 } else { level.budget(SEARCH_NODES) }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub enum Finding {
@@ -62,7 +67,7 @@ impl Agents for Twenty48 {
         _: &mut Rng,
         worker: &mut Worker,
     ) -> Result<(Direction, Finding), Interrupted> {
-        let terms = self.thrifty_terms(&view.tiles, level.budget(SEARCH_NODES));
+        let terms = self.thrifty_terms(&view.tiles, search_budget(level));
         let (ranked, report) = self.weigh(&view.tiles, view.open.iter(), terms, worker)?;
         Ok((ranked[0].0, Finding::Weighed(report)))
     }

@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::agents::SEARCH_NODES;
+use super::agents::search_budget;
 use super::tiles::Direction;
 use super::{Position, Twenty48};
 use crate::game::Checks;
@@ -66,7 +66,7 @@ impl Checks for Twenty48 {
         if let Some(refused) = longest.clone().find(|direction| Some(direction) == refused) {
             return Ok(refused);
         }
-        let terms = self.thrifty_terms(&view.tiles, level.budget(SEARCH_NODES) / 2);
+        let terms = self.thrifty_terms(&view.tiles, search_budget(*level) / 2);
         Ok(self.weigh(&view.tiles, longest, terms, worker)?.0[0].0)
     }
 

@@ -76,7 +76,7 @@ impl Model for Plain {
 impl Twenty48 {
     /// The units of work in trying every move once, and rating it.
     pub(super) fn glance_work(&self) -> u32 {
-        2 + self.grid.area() as u32 / 3
+        4 + self.grid.area() as u32 / 3
     }
 
     /// The best evaluation after any move.

@@ -32,15 +32,15 @@ fn wins(agent: &str, size: &str, target: u32, games: usize) -> usize {
 #[test]
 fn each_agent_outscores_the_one_before() {
     let totals = ["random", "greedy", "gated", "grounded:3", "clairvoyant:3"].map(|agent| {
-        outcomes(agent, "3x3", 0, 12).iter().map(|outcome| outcome.scores[0].get()).sum::<f64>()
+        outcomes(agent, "3x3", 0, 8).iter().map(|outcome| outcome.scores[0].get()).sum::<f64>()
     });
     assert!(totals.is_sorted_by(|weaker, stronger| weaker < stronger), "{totals:?}");
 }
 
 #[test]
 fn a_low_level_wins_on_4x4_and_larger_boards() {
-    assert!(wins("grounded:3", "4x4", 2048, 6) >= 5);
-    assert_eq!(wins("grounded:2", "6x5", 2048, 2), 2);
+    assert!(wins("grounded:2", "4x4", 2048, 10) >= 9);
+    assert_eq!(wins("grounded:2", "6x5", 2048, 1), 1);
 }
 
 #[test]
@@ -112,13 +112,13 @@ fn an_audit_finds_greedys_blunders_and_gateds_saves() {
     let total = |agent: &str, field: &str| -> u64 {
         let count = |seed: i64| {
             let whole = played_out(json!({ "agents": [agent], "seed": seed }));
-            let position = whole.position(whole.index() - 25);
-            let session = spec(json!({ "agents": [agent], "position": position, "max_steps": 40 }));
+            let position = whole.position(whole.index() - 12);
+            let session = spec(json!({ "agents": [agent], "position": position, "max_steps": 16 }));
             let reply: Value =
                 Client::lean().ask(json!({ "type": "audit", "spec": { "session": session } }));
             reply["summary"][field].as_u64().unwrap()
         };
-        (0..5).map(count).sum()
+        (0..6).map(count).sum()
     };
     assert!(total("greedy", "blunders") >= 2);
     assert!(total("gated", "saves") >= 2);

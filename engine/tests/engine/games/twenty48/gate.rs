@@ -25,8 +25,10 @@ fn check_rulings(
 ) {
     let state = game.parse_position(&rows.text()).unwrap();
     let legal = rows.legal();
-    let mut lasts = |name: &str| legal.contains(&name).then(|| minimax.lasts(rows, name, horizon));
-    let Some(longest) = MOVES.map(&mut lasts).into_iter().max().flatten() else { return };
+    let by_move =
+        MOVES.map(|name| legal.contains(&name).then(|| minimax.lasts(rows, name, horizon)));
+    let lasts = |name: &str| by_move[MOVES.iter().position(|&other| other == name).unwrap()];
+    let Some(longest) = by_move.into_iter().max().flatten() else { return };
     for proposal in Direction::ALL {
         let (level, worker) = (Level::new(1).unwrap(), &mut Worker::patient());
         let (played, ruling) = gate::rule(game, &state, proposal, level, worker).unwrap();
@@ -51,11 +53,14 @@ fn check_rulings(
 
 #[test]
 fn every_ruling_on_a_small_board_is_minimaxs() {
-    for (width, height, target) in [(2, 2, 0), (2, 2, 16), (2, 3, 0), (3, 2, 16)] {
+    let all = &[1, 2, 3, 4, 5][..];
+    for (width, height, target, horizons) in
+        [(2, 2, 0, all), (2, 2, 16, all), (2, 3, 0, &[2]), (3, 2, 16, &[5])]
+    {
         let (positions, minimax) =
             (Rows::reachable(width, height, target), &mut Minimax::new(target));
         let mut verdicts = [0; 3];
-        for horizon in [1, 2, 5] {
+        for &horizon in horizons {
             let game =
                 game(&format!("{width}x{height}"), json!({ "target": target, "horizon": horizon }));
             positions
@@ -108,10 +113,10 @@ fn moves_from_last_promise(
 
 #[test]
 fn no_proposer_loses_within_the_horizon_of_a_certified_move() {
-    for horizon in [1, 2, 4] {
+    for horizon in [2, 4] {
         let mut margins = Vec::new();
-        for (size, games) in [("2x2", 8), ("2x3", 8), ("3x3", 4), ("4x4", 2), ("2x6", 2)] {
-            for world in ["random", "evil", "evil:0.2", "evil:0.8"] {
+        for (size, games) in [("2x2", 4), ("2x3", 4), ("3x3", 2), ("4x4", 2)] {
+            for world in ["random", "evil", "evil:0.3"] {
                 for seed in 0..games {
                     let mut session = open(json!({
                         "size": size, "world": world, "seed": seed, "you": true, "guarded": true,

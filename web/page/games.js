@@ -5,31 +5,91 @@
 /**
  * @typedef {object} Showing
  * @property {string} blurb
+ * @property {string} how To play it.
  * @property {number} moves How far into a game its picture is taken.
  * @property {Partial<SessionSpec>} [poster] The settings of that game.
- * @property {number} [rate] Moves a second that are pleasant to watch.
+ * @property {number} rate Moves a second that are pleasant to watch.
  */
 
 /** @type {Record<string, Showing | undefined>} */
 const SHOWINGS = {
-  tictactoe: { blurb: "Behind the gate, you cannot lose.", moves: 5, rate: 1 },
-  connect4: { blurb: "The gate sees a forced loss coming.", moves: 18, poster: { agents: ["gated:1"] }, rate: 1 },
-  checkers: { blurb: "The gate spots a piece about to be lost.", moves: 12, rate: 1 },
-  go: { blurb: "The gate reads ladders and saves eyes.", moves: 34, rate: 2 },
-  hexxagon: { blurb: "Clone and jump, but mind the wipe-out.", moves: 24, rate: 1 },
-  chinese_checkers: { blurb: "Two to six race across the star.", moves: 24, poster: { players: 6 }, rate: 2 },
-  snake: { blurb: "A proof that it can still fill the board.", moves: 230, poster: { size: "10x10" }, rate: 15 },
-  tetris: { blurb: "The gate keeps a way through the previews.", moves: 22, poster: { agents: ["greedy"] }, rate: 2 },
-  minesweeper: { blurb: "A cell is proved safe, or its risk is told.", moves: 9, rate: 2 },
-  2048: { blurb: "The gate plans for the worst tiles.", moves: 180, rate: 5 },
-  breakout: { blurb: "The gate tries every spin of the ball.", moves: 330, rate: 60 },
+  tictactoe: {
+    blurb: "Behind the gate, you cannot lose.",
+    how: "Pick a cell. Three in a row win.",
+    moves: 5,
+    rate: 1,
+  },
+  connect4: {
+    blurb: "The gate sees a forced loss coming.",
+    how: "Pick a column. Four in a row win.",
+    moves: 18,
+    poster: { agents: ["gated:1"] },
+    rate: 1,
+  },
+  checkers: {
+    blurb: "The gate spots a piece about to be lost.",
+    how: "Pick a piece and then its target, or drag it. You must capture when you can.",
+    moves: 12,
+    rate: 1,
+  },
+  go: {
+    blurb: "The gate reads ladders and saves eyes.",
+    how: "Pick a point. Two passes end the game with the stones as they stand, so capture dead ones first.",
+    moves: 34,
+    rate: 2,
+  },
+  hexxagon: {
+    blurb: "Clone and jump, but mind the wipe-out.",
+    how: "Pick a piece, then a neighbouring cell to clone it or one further to jump. Rivals beside it change sides.",
+    moves: 24,
+    rate: 1,
+  },
+  chinese_checkers: {
+    blurb: "Two to six race across the star.",
+    how: "Pick a marble and then its target, by a step or a chain of hops. Fill the opposite arm.",
+    moves: 24,
+    poster: { players: 6 },
+    rate: 2,
+  },
+  snake: {
+    blurb: "A proof that it can still fill the board.",
+    how: "Steer to the apples with the arrow keys, the buttons or swipes.",
+    moves: 230,
+    poster: { size: "10x10" },
+    rate: 15,
+  },
+  tetris: {
+    blurb: "The gate keeps a way through the previews.",
+    how: "Fill rows to clear them. In real time, use the keys under the board. Otherwise point at a place; a right click, a long press or F shows another way to lie.",
+    moves: 22,
+    poster: { agents: ["greedy"] },
+    rate: 2,
+  },
+  minesweeper: {
+    blurb: "A cell is proved safe, or its risk is told.",
+    how: "Open every cell that has no mine. A right click, a long press or F plants a flag.",
+    moves: 9,
+    rate: 2,
+  },
+  2048: {
+    blurb: "The gate plans for the worst tiles.",
+    how: "Slide the tiles with the arrow keys, the buttons or swipes. Equal tiles merge.",
+    moves: 180,
+    rate: 5,
+  },
+  breakout: {
+    blurb: "The gate tries every spin of the ball.",
+    how: "Hold the left and right arrow keys, or their buttons, to move the paddle.",
+    moves: 330,
+    rate: 60,
+  },
 };
 
 /**
  * @param {string} game
- * @returns {Showing & {rate: number}}
+ * @returns {Showing}
  */
-export const showing = (game) => ({ blurb: "", moves: 10, rate: 2, ...SHOWINGS[game] });
+export const showing = (game) => ({ blurb: "", how: "", moves: 10, rate: 2, ...SHOWINGS[game] });
 
 /** An opponent that a newcomer can beat, and whose moves come with evidence. */
 export const FIRST_OPPONENT = "grounded:2";

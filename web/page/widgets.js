@@ -112,10 +112,16 @@ export function heading(title, lead) {
   return h("header", "heading", h("h1", {}, title), lead && h("p", {}, lead));
 }
 
-/** @param {[name: string, value: Child][]} entries */
-export function figures(entries) {
-  return h("dl", "figures", entries.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+/**
+ * @param {[name: string, value: Child][]} entries
+ * @param {string} [style]
+ */
+export function definitions(entries, style = "definitions") {
+  return h("dl", style, entries.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
 }
+
+/** @param {[name: string, value: Child][]} entries */
+export const figures = (entries) => definitions(entries, "figures");
 
 /**
  * A table that scrolls sideways on a narrow screen.

@@ -13,7 +13,7 @@ import { h, svg } from "../dom.js";
 const scale =
   ({ ticks }) =>
   (/** @type {number} */ value) =>
-    100 * Math.max(0, Math.min(1, (value - ticks[0]) / (ticks[ticks.length - 1] - ticks[0])));
+    (100 * (value - ticks[0])) / (ticks[ticks.length - 1] - ticks[0]);
 
 /**
  * @param {object} chart

@@ -1,6 +1,7 @@
 // The gate's side of a move: what was proposed, each check with its evidence, and the verdict.
 
 import { fill, h, icon } from "../dom.js";
+import { definitions } from "../widgets.js";
 import { figure, spoken } from "../words.js";
 
 /** @import { Check, Frame, MoveDecision, Verdict } from "../../client/protocol.js" */
@@ -34,9 +35,7 @@ export function checkList(checks) {
  * @param {string} [verb]
  */
 export function replacement(proposal, played, verb = "Played") {
-  const side = (/** @type {string} */ name, /** @type {HTMLElement} */ move) =>
-    h("div", {}, h("dt", {}, name), h("dd", {}, move));
-  return h("dl", "replacement", side("Proposed", h("s", {}, proposal)), side(verb, h("b", {}, played)));
+  return definitions([["Proposed", h("s", {}, proposal)], [verb, h("b", {}, played)]], "replacement");
 }
 
 /** @param {string} text */

@@ -15,6 +15,9 @@ const REPEAT_AFTER_TICKS = 3;
 
 const directionOf = (/** @type {string} */ move) => DIRECTIONS.find((direction) => direction === move);
 
+/** The arrows come last, in the order in which they point. */
+const rank = (/** @type {KeyBinding} */ { key }) => DIRECTION_KEYS.findIndex((binding) => binding.key === key);
+
 /** @param {LegalMove[]} moves */
 export const areDirections = (moves) => moves.length > 0 && moves.every((move) => directionOf(move.notation));
 
@@ -46,7 +49,8 @@ export class KeyPad {
     this.#controls = controls;
     this.#press = press;
     const bindings = controls?.keys ?? DIRECTION_KEYS;
-    for (const binding of bindings) if (!this.#buttons.has(binding.move)) this.#addButton(binding);
+    const firsts = bindings.filter((binding) => binding === bindings.find(({ move }) => move === binding.move));
+    for (const binding of firsts.sort((one, other) => rank(one) - rank(other))) this.#addButton(binding);
 
     const moveFor = (/** @type {KeyboardEvent} */ { key }) =>
       bindings.find((binding) => binding.key.toLowerCase() === key.toLowerCase())?.move;

@@ -5,8 +5,8 @@ import { h } from "../dom.js";
 import { sharedClient } from "../server.js";
 import { button, field, menu, textBox, toggle } from "../widgets.js";
 
-/** @import { Clock, RoomOptions, SessionSpec } from "../../client/protocol.js" */
-/** @import { Room } from "../../client/room.js" */
+/** @import { Clock, RoomOptions, RoomState, SessionSpec } from "../../client/protocol.js" */
+/** @import { Client, Room } from "../../client/client.js" */
 
 /** @type {(Clock | null)[]} */
 const CLOCKS = [
@@ -24,6 +24,9 @@ export function clockName(clock) {
   const minutes = Number(((clock.initial_ms ?? 0) / 60_000).toFixed(2));
   return clock.increment_ms ? `${minutes} min + ${clock.increment_ms / 1000} s` : `${minutes} min`;
 }
+
+/** @param {RoomState} state */
+export const hasOpenSeat = ({ status, seats }) => status === "waiting" && seats.some(({ player, agent }) => !player && !agent);
 
 /** @type {Room | undefined} */
 let arriving;
@@ -86,7 +89,7 @@ export function roomForm(currentSpec, signal) {
   async function create() {
     const options = { ...terms(), title: title.value.trim() || null, private: isPrivate.input.checked };
     const room = await (await sharedClient()).create(currentSpec(), options);
-    if (room.state.seats.some((seat) => !seat.agent)) await room.join();
+    if (hasOpenSeat(room.state)) await room.join();
     goToRoom(room);
   }
 
@@ -98,9 +101,11 @@ export function roomForm(currentSpec, signal) {
   ];
 }
 
-/** The field in which a player names themselves. */
-export async function nameField() {
-  const client = await sharedClient();
+/**
+ * The field in which a player names themselves.
+ * @param {Client} client
+ */
+export function nameField(client) {
   const input = textBox({ maxlength: 40, value: client.player.name, autocomplete: "nickname" });
   input.addEventListener("change", async () => {
     if (input.value.trim()) await client.rename(input.value.trim());

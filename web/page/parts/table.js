@@ -21,6 +21,8 @@ export class Table {
   controls = h("div", "stack controls");
   /** Above the decisions. */
   lead = h("div", "stack");
+  /** Under the decisions. */
+  foot = h("div", "stack");
   /** Under the players. */
   extras = h("div", "stack");
   /** @type {(frame: Frame) => string | undefined} A status line to show in place of the usual one. */
@@ -45,12 +47,12 @@ export class Table {
     this.info = info;
     this.frame = frame;
     const world = info.world && h("p", "muted", `World: ${info.world}`);
-    const stage = h("div", "stage", this.#status, h("div", "board-box", this.board), this.controls);
+    const stage = h("div", "stage", this.#status, h("div", {}, this.board), this.controls);
     this.element = h(
       "div",
-      { class: "table", "--shape": frame.board.rows / frame.board.columns },
+      "table",
       stage,
-      h("div", "stack evidence", this.lead, this.#assumption, this.#log.element),
+      h("div", "stack evidence", this.lead, this.#assumption, this.#log.element, this.foot),
       h("div", "stack side", card("Players", this.#players, world), this.extras, this.#standing),
     );
   }
@@ -63,9 +65,13 @@ export class Table {
   async show(frames, options) {
     for (const frame of frames) this.#log.add(frame);
     this.frame = frames.at(-1) ?? this.frame;
-    this.element.dataset.index = String(this.frame.index);
     this.refresh();
     await this.board.show(this.frame, { info: this.info, ...options });
+  }
+
+  /** Lets keys reach the board at once. Its ring waits for one of them. */
+  focusBoard() {
+    this.board.focus({ preventScroll: true, focusVisible: false });
   }
 
   /** Draws all but the board again. */
@@ -78,7 +84,7 @@ export class Table {
     const { frame, info } = this;
     const rows = info.seats.map(({ seat, player }) => {
       const isToMove = seat === frame.to_move && info.seats.length > 1;
-      const turn = h("span", "turn", isToMove && icon("play", "to move"));
+      const turn = info.seats.length > 1 && h("span", "turn", isToMove && icon("play", "to move"));
       return h("li", isToMove ? "to-move" : "", turn, h("b", {}, player), this.occupantOf(seat));
     });
     fill(this.#players, rows);

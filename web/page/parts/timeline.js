@@ -25,8 +25,9 @@ const FRAMES_A_PAINT = 1000;
  */
 export const sessionFrames = (session) => async (index) => {
   while (session.frame.index < index) {
-    const frames = await session.step(Math.min(index - session.frame.index, MOST_MOVES_A_REQUEST));
-    if (frames.length === 0) throw new Error(`The game stops at move ${session.frame.index}, before move ${index}.`);
+    const from = session.frame.index;
+    await session.step(Math.min(index - from, MOST_MOVES_A_REQUEST));
+    if (session.frame.index === from) throw new Error(`The game stops at move ${from}, before move ${index}.`);
   }
   return index === session.frame.index ? session.frame : session.frameAt(index);
 };

@@ -23,7 +23,8 @@ export async function show({ root, query, signal }) {
   const seat = wholeNumber(query, "seat") ?? 0;
   const oracle = query.get("oracle") ?? (game.oracles.find(({ name }) => name === "quick") ?? game.oracles[0]).name;
   const table = new Table(session.info, session.frame);
-  const timeline = new Timeline(table, sessionFrames(session), signal);
+  const frameAt = sessionFrames(session);
+  const timeline = new Timeline(table, frameAt, signal);
 
   /** @type {Map<number, AuditedMove>} By the index of the frame that shows the move. */
   const judged = new Map();
@@ -66,6 +67,13 @@ export async function show({ root, query, signal }) {
     }
   }
 
+  /** The other seats may move after the last move that is judged. */
+  async function reachEnd() {
+    await frameAt([...judged.keys()].at(-1) ?? 0);
+    await session.step(MOVES_AT_A_TIME);
+    timeline.last = session.frame.index;
+  }
+
   async function judgeMore() {
     more.hidden = true;
     setText(progress, "Judging…");
@@ -77,6 +85,7 @@ export async function show({ root, query, signal }) {
         drawJudgement();
         if (partial) continue;
         more.hidden = summary.finished;
+        if (summary.finished) await reachEnd();
         setText(progress, summary.finished ? "Every move is judged." : "The game goes on.");
       }
     } catch (error) {

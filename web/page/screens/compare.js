@@ -9,7 +9,7 @@ import { coalesced } from "../timing.js";
 import { button, card, dataTable, field, form, heading, problem, textBox, toggle } from "../widgets.js";
 import { capital, counted, figure, signed } from "../words.js";
 
-/** @import { ComparedGame, ComparePlan, CompareSpec, CompareTable, GameInfo, SessionSpec } from "../../client/protocol.js" */
+/** @import { ComparedGame, ComparePair, ComparePlan, CompareSpec, CompareTable, GameInfo, SessionSpec } from "../../client/protocol.js" */
 /** @import { Visit } from "../main.js" */
 
 const DEFAULT_AGENTS = ["greedy", "gated:1", "search:1"];
@@ -41,7 +41,7 @@ export async function show({ root, query, signal }) {
   const stop = button("Stop", () => stopping.abort(), "small");
   fill(
     root,
-    heading("Compare agents", "Each pair plays the same openings from both sides. The intervals are 95%, and narrow as games finish."),
+    heading("Compare agents", "Each pair plays the same openings from both sides. Intervals narrow as games finish."),
     h("div", "split", comparisonForm(games, game, draft, spec), h("div", "stack", h("div", "progress", status, progress, stop), tables)),
   );
 
@@ -141,13 +141,21 @@ function standingCard(plan, { rows, repeats, cut_off }) {
   return card("Standing", dataTable("Agents", columns, cells), h("small", {}, notes.filter(Boolean).join(" ")));
 }
 
+/** @param {ComparePair} pair */
+function leaderFirst(pair) {
+  const { first, second, difference, low, high, elo } = pair;
+  if (difference >= 0) return pair;
+  return { ...pair, first: second, second: first, difference: -difference, low: -high, high: -low, elo: elo && -elo };
+}
+
 /** @param {CompareTable} table */
-function pairsCard({ pairs, sprt }) {
+function pairsCard(table) {
+  const [pairs, sprt] = [table.pairs.map(leaderFirst), table.sprt];
   if (pairs.length === 0) return null;
   const plots = intervalPlots(pairs.map(({ difference, low, high }) => ({ value: difference, low, high })), { line: 0 });
   const hasElo = pairs.some((pair) => pair.elo !== null);
   const cells = pairs.map(({ first, second, difference, elo, significant }, place) => [
-    [h("b", {}, first), " less ", h("b", {}, second)],
+    [h("b", {}, first), " over ", h("b", {}, second)],
     plots[place],
     signed(difference),
     ...(hasElo ? [elo === null ? "" : signed(Math.round(elo))] : []),
@@ -157,7 +165,7 @@ function pairsCard({ pairs, sprt }) {
   const { elo0, elo1 } = SEQUENTIAL_TEST;
   const verdicts = { h0: `the lead is ${elo0} rather than ${elo1} normalized Elo`, h1: `the lead is ${elo1} rather than ${elo0} normalized Elo` };
   const test = sprt && (sprt.decision ? verdicts[sprt.decision] : `at ${figure(sprt.llr)}, between ${figure(sprt.lower)} and ${figure(sprt.upper)}`);
-  return card("Pairs", dataTable("Differences", columns, cells), test && h("p", {}, `The sequential test: ${test}.`));
+  return card("Pairs", dataTable("Differences", columns, cells), test && h("p", {}, `The sequential test of ${table.pairs[0].first}: ${test}.`));
 }
 
 /** @param {ComparedGame[]} games */

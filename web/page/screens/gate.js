@@ -84,7 +84,10 @@ function learnDemo(client) {
   };
   return demo(about, [count.element, risk.element], async () => {
     const draw = fixedDraws();
-    const examples = Array.from({ length: count.value() }, draw).map((score) => ({ score, correct: draw() > 0.7 * (1 - score) ** 2 }));
+    const examples = Array.from({ length: count.value() }, () => {
+      const score = Math.round(draw() * 1000) / 1000;
+      return { score, correct: draw() > 0.7 * (1 - score) ** 2 };
+    });
     const { threshold, coverage, bound, errors, accepted, curve, explanation } = await client.request({ type: "learn", examples, risk: risk.value() });
     const chart = lineChart({
       x: { title: "Share of cases acted on", ticks: [0, 0.25, 0.5, 0.75, 1], label: percent },
@@ -144,7 +147,7 @@ function monitorDemo(client) {
     const chart = lineChart({
       x: { title: "Cases seen", ticks: [0, 200, 400, 600, 800, STREAM_LENGTH], label: figure },
       y: { title: "Evidence against the promise", ticks: [-2, -1, 0, 1, 2, 3], label: (power) => figure(10 ** power) },
-      points: trace.map((evidence, place) => [place + 1, Math.log10(evidence)]),
+      points: trace.map((evidence, place) => [place + 1, Math.log10(evidence || Number.EPSILON)]),
       limit: { y: alarmLevel, label: "alarm" },
       mark: alarm_at !== null && { x: alarm_at, y: alarmLevel, label: `case ${alarm_at}` },
     });

@@ -3,7 +3,7 @@
 import { address, go, specAddress } from "../address.js";
 import { fill, h } from "../dom.js";
 import { intervalPlots } from "../parts/intervals.js";
-import { clockName, nameField, roomForm, seekGame } from "../parts/room-form.js";
+import { clockName, hasOpenSeat, nameField, roomForm, seekGame } from "../parts/room-form.js";
 import { gameMenu } from "../parts/spec-form.js";
 import { catalogue, gameInfo, sharedClient } from "../server.js";
 import { coalesced, every, onAbort } from "../timing.js";
@@ -22,7 +22,6 @@ export async function show({ root, query, signal }) {
   const filter = { game: query.get("game") ?? undefined, mine: query.has("mine") };
   const [client, { games }, first] = await Promise.all([sharedClient(), catalogue(), gameInfo(filter.game ?? "connect4")]);
   const titleOf = (/** @type {string} */ name) => games.find((game) => game.name === name)?.title ?? name;
-  const name = await nameField();
   signal.throwIfAborted();
   const lobby = await client.lobby(filter);
   onAbort(signal, () => lobby.close());
@@ -56,7 +55,7 @@ export async function show({ root, query, signal }) {
     h(
       "div",
       "split",
-      h("div", "stack", starter(games, first, name, signal)),
+      h("div", "stack", starter(games, first, nameField(client), signal)),
       h("div", "stack", card("Looking for a game", seekList), card("Rooms", filters, roomList, h("p", {}, more)), leaderboard(games, first)),
     ),
   );
@@ -111,18 +110,18 @@ function seekLine({ player, rating, options, ...seek }, titleOf, signal) {
  * @param {(game: string) => string} titleOf
  * @param {Player} me
  */
-function roomLine({ id, spec, options, seats, status }, titleOf, me) {
+function roomLine(room, titleOf, me) {
+  const { id, spec, options, seats, status } = room;
   const sitters = seats.map(({ player, agent }) => (player ? playerName(player) : (agent ?? "open seat"))).join(", ");
   const about = [titleOf(spec.game), options.title && sitters, ...terms(spec, options)].filter(Boolean).join(" · ");
   const isMine = seats.some(({ player }) => player?.id === me.id);
-  const isOpen = status === "waiting" && seats.some(({ player, agent }) => !player && !agent);
   return h(
     "li",
     {},
     h("p", {}, h("b", {}, options.title ?? sitters), h("small", {}, about)),
     h("span", `badge ${status === "playing" ? "act" : ""}`, status),
-    isOpen && !isMine && linkButton("Join", address(`room/${id}`), "primary small"),
-    linkButton(isMine ? "Return" : "Watch", address(`room/${id}`, { watch: !isMine }), "small"),
+    hasOpenSeat(room) && !isMine && linkButton("Join", address(`room/${id}`, { sit: true }), "primary small"),
+    linkButton(isMine ? "Return" : "Watch", address(`room/${id}`), "small"),
   );
 }
 

@@ -7,6 +7,7 @@ import { showing } from "../games.js";
 import { AnalysisView } from "../parts/analysis.js";
 import { isIntervention } from "../parts/evidence.js";
 import { saveButtons } from "../parts/exports.js";
+import { guideCard } from "../parts/guide.js";
 import { isFreeKey } from "../parts/keys.js";
 import { MoveEntry } from "../parts/move-entry.js";
 import { Playback } from "../parts/playback.js";
@@ -17,7 +18,7 @@ import { coalesced, nextPaint, taskQueue } from "../timing.js";
 import { button, card, heading, iconButton, linkButton, toggle } from "../widgets.js";
 
 /** @import { Session } from "../../client/client.js" */
-/** @import { Frame, SessionSpec } from "../../client/protocol.js" */
+/** @import { Frame, GameInfo, SessionSpec } from "../../client/protocol.js" */
 /** @import { Visit } from "../main.js" */
 
 /** Past this an address is too long to pass on. */
@@ -31,7 +32,7 @@ export async function show({ root, query, signal }) {
   spec.seed ??= randomSeed();
   keepAddress(specAddress("play", spec), signal);
   const [session, game] = await Promise.all([openSession(spec, signal), gameInfo(spec.game)]);
-  const match = new Match(spec, session, game.guardable, signal);
+  const match = new Match(spec, session, game, signal);
   fill(root, heading(game.title), match.table.element);
   match.start();
 }
@@ -55,10 +56,10 @@ class Match {
   /**
    * @param {SessionSpec} spec
    * @param {Session} session
-   * @param {boolean} isGuardable
+   * @param {GameInfo} game
    * @param {AbortSignal} signal
    */
-  constructor(spec, session, isGuardable, signal) {
+  constructor(spec, session, game, signal) {
     const { info } = session;
     this.#spec = spec;
     this.#session = session;
@@ -77,15 +78,16 @@ class Match {
       this.table.board.selector = (cell) => this.#session.select(cell);
     }
     const again = button("New game", () => go(specAddress("play", { ...this.#spec, moves: [], seed: randomSeed() })));
-    const tools = h("div", "row tools", own, again, hasPerson && isGuardable && guard, this.#analysis.switch);
+    const tools = h("div", "row tools", own, again, hasPerson && game.guardable && guard, this.#analysis.switch);
     fill(this.table.controls, tools, this.#entry?.element);
     fill(this.table.lead, this.#analysis.element);
+    fill(this.table.foot, guideCard(game, hasPerson));
     fill(this.table.extras, this.#supply.element, this.#gameCard());
   }
 
   start() {
     this.#show([this.#session.frame]);
-    if (this.#entry) this.table.board.focus({ preventScroll: true });
+    if (this.#entry) this.table.focusBoard();
     if (!this.#playback) this.#inTurn(() => this.#letAgentsAnswer());
     else if (!this.#entry) this.#playback.play();
   }
@@ -132,7 +134,7 @@ class Match {
     // Otherwise a control that was clicked would take the Space key from the game.
     this.table.controls.addEventListener("click", (event) => {
       if (event.detail > 0 && !this.#entry?.element.contains(/** @type {Node} */ (event.target))) {
-        setTimeout(() => this.table.board.focus({ preventScroll: true }));
+        setTimeout(() => this.table.focusBoard());
       }
     });
     [this.#inputs, this.#playback] = [inputs, playback];

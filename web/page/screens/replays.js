@@ -10,7 +10,7 @@ import { sessionFrames, Timeline } from "../parts/timeline.js";
 import { fetchFile, fetchJson, openSession, sharedClient } from "../server.js";
 import { prefersStillness } from "../theme.js";
 import { onAbort, taskQueue } from "../timing.js";
-import { button, card, field, heading, linkButton, menu, messageOf, problem } from "../widgets.js";
+import { button, card, definitions, field, heading, linkButton, menu, messageOf, problem } from "../widgets.js";
 import { counted, result } from "../words.js";
 
 /** @import { ImportedGame } from "../../client/protocol.js" */
@@ -150,8 +150,8 @@ function showRecords({ root, signal }, fileName, games) {
     viewing.abort();
     const { signal } = (viewing = new AbortController());
     const { spec, tags, problem: fault } = games[choice.selectedIndex];
-    const lines = Object.entries(tags).map(([name, text]) => h("div", {}, h("dt", {}, name), h("dd", {}, text)));
-    const record = () => card("This record", chooser, spec && h("p", {}, linkButton("Audit", specAddress("audit", spec), "small")), h("dl", "tags", lines));
+    const audit = spec && h("p", {}, linkButton("Audit", specAddress("audit", spec), "small"));
+    const record = () => card("This record", chooser, definitions(Object.entries(tags)), audit);
     if (!spec) return void fill(root, heading(fileName), problem(fault), record());
     const session = await openSession(spec, signal);
     const table = new Table(session.info, session.frame);

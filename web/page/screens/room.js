@@ -1,25 +1,23 @@
 // A room: a game that people in several browsers share.
 
-import { address, keepAddress } from "../address.js";
+import { address } from "../address.js";
 import { fill, h } from "../dom.js";
 import { AnalysisView } from "../parts/analysis.js";
 import { saveButtons, shareBox } from "../parts/exports.js";
+import { guideCard } from "../parts/guide.js";
 import { MoveEntry } from "../parts/move-entry.js";
 import { chatCard, offerLine, openActions, seatViews, sitterName } from "../parts/room-cards.js";
-import { goToRoom, takeArrival } from "../parts/room-form.js";
+import { goToRoom, hasOpenSeat, nameField, takeArrival } from "../parts/room-form.js";
 import { supplyView } from "../parts/supply.js";
 import { Table } from "../parts/table.js";
-import { sharedClient } from "../server.js";
+import { gameInfo, sharedClient } from "../server.js";
 import { onAbort, taskQueue } from "../timing.js";
-import { button, card, heading, linkButton, problem } from "../widgets.js";
+import { button, card, form, heading, linkButton, problem } from "../widgets.js";
 import { counted, result } from "../words.js";
 
 /** @import { Action } from "../../client/protocol.js" */
 /** @import { Room } from "../../client/room.js" */
 /** @import { Visit } from "../main.js" */
-
-/** @param {Room} room */
-const hasOpenSeat = ({ state }) => state.status === "waiting" && state.seats.some(({ player, agent }) => !player && !agent);
 
 /** @param {Room} room */
 const isOver = ({ state }) => state.status === "finished" || state.status === "aborted";
@@ -30,9 +28,10 @@ export async function show({ root, name: id, query, signal }) {
   const invite = query.get("invite") ?? undefined;
   const room = takeArrival(id) ?? (await client.watch(id, { invite }));
   onAbort(signal, () => room.leave());
+  const game = await gameInfo(room.info.game);
   signal.throwIfAborted();
-  if (room.seat === null && hasOpenSeat(room) && !query.has("watch")) await room.join({ invite });
-  if (room.seat === null) keepAddress(address(`room/${id}`, { invite: invite ?? room.watchInvite, watch: true }), signal);
+  const maySit = () => room.seat === null && hasOpenSeat(room.state) && !query.has("watch");
+  if (maySit() && query.has("sit")) await room.join();
 
   const table = new Table(room.info, room.frame);
   table.statusFor = () => status(room);
@@ -43,6 +42,7 @@ export async function show({ root, name: id, query, signal }) {
   /** @type {MoveEntry | undefined} */
   let entry;
   const inTurn = taskQueue(signal);
+  const seatForm = form("card accented seat-form", () => room.join(), nameField(client), h("button", "button primary", "Take a seat"));
 
   function drawPosition() {
     const isMyTurn = room.state.status === "playing" && room.frame.to_move === room.seat;
@@ -63,13 +63,13 @@ export async function show({ root, name: id, query, signal }) {
   let drawnActions = "";
   function drawActions() {
     const open = openActions(room, client.player.id);
-    const canSit = room.seat === null && hasOpenSeat(room) && !room.state.options.private;
-    if (drawnActions === `${open}${canSit}`) return;
-    drawnActions = `${open}${canSit}`;
-    fill(actions, canSit && button("Take a seat", () => room.join(), "primary"), open.map(([label, action]) => actionButton(room, label, action)));
+    // Drawing them again would take the keyboard's focus away.
+    if (drawnActions !== String(open)) fill(actions, open.map(([label, action]) => actionButton(room, label, action)));
+    drawnActions = String(open);
   }
 
   function drawState() {
+    seatForm.hidden = !maySit();
     fill(offer, offerLine(room));
     fill(links, linksCard(room, invite));
     analysis.switch.hidden = Boolean(room.state.options.rated) && !isOver(room);
@@ -83,15 +83,16 @@ export async function show({ root, name: id, query, signal }) {
   room.addEventListener("rematch", ({ detail }) => goToRoom(detail));
   room.addEventListener("lost", ({ detail }) => table.lead.prepend(problem(detail)));
 
-  fill(table.controls, offer, h("div", "row tools", actions, analysis.switch), entryBox);
+  fill(table.controls, seatForm, offer, h("div", "row tools", actions, analysis.switch), entryBox);
   fill(table.lead, links, analysis.element);
+  fill(table.foot, guideCard(game, room.seat !== null));
   fill(table.extras, chatCard(room), supply.element);
   const title = heading(room.state.options.title ?? room.info.title);
   fill(root, title, table.element);
   drawState();
   drawPosition();
   drawActions();
-  table.board.focus({ preventScroll: true });
+  table.focusBoard();
 }
 
 /**
@@ -135,7 +136,7 @@ function linksCard(room, givenInvite) {
     return card("This game", h("div", "row", replay, saveButtons(room.info.game, (format) => room.export(format))));
   }
   const toWatch = shareBox("Link to watch", address(path, { invite, watch: true }));
-  if (hasOpenSeat(room) && (room.invite || !room.state.options.private)) {
+  if (hasOpenSeat(room.state) && (room.invite || !room.state.options.private)) {
     const invitation = card("Invite", shareBox("Link to play", address(path, { invite: room.invite })), toWatch);
     invitation.classList.add("accented");
     return invitation;

@@ -4,12 +4,12 @@ import { go, keepAddress, readSpec, specAddress } from "../address.js";
 import { fill, h, icon } from "../dom.js";
 import { FIRST_OPPONENT, quickSpec } from "../games.js";
 import { picture } from "../parts/board.js";
+import { promiseList } from "../parts/guide.js";
 import { roomForm } from "../parts/room-form.js";
 import { agentField, gameMenu, markRefused, settingFields } from "../parts/spec-form.js";
 import { catalogue, gameInfo, sharedClient } from "../server.js";
 import { coalesced } from "../timing.js";
 import { button, card, field, heading, problem, textBox, toggle } from "../widgets.js";
-import { spoken } from "../words.js";
 
 /** @import { GameInfo, SeatInfo, SessionSpec } from "../../client/protocol.js" */
 /** @import { Visit } from "../main.js" */
@@ -47,9 +47,8 @@ export async function show({ root, query, signal }) {
     changed();
   });
   const gameField = field("Game", gameMenu(games, game.name, (name) => go(specAddress("new", { game: name }))));
-  const promises = game.checks.map(({ name, description }) => h("div", {}, h("dt", {}, spoken(name)), h("dd", {}, description)));
-  const start = button([icon("play"), "Start"], () => go(specAddress("play", spec)), "primary large");
-  const compare = button("Compare agents", () => go(specAddress("compare", { ...spec, agents: [] })), "large");
+  const start = button([icon("play"), "Start"], () => go(specAddress("play", spec)), "primary");
+  const compare = button("Compare agents", () => go(specAddress("compare", { ...spec, agents: undefined })));
   fill(
     root,
     heading(`Set up ${game.title}`, "The address keeps these settings, so you can bookmark it or pass it on."),
@@ -59,13 +58,11 @@ export async function show({ root, query, signal }) {
       h(
         "div",
         "stack",
-        card("Settings", h("div", "fields", gameField, settingFields(game, spec, changed), startFields(spec, changed))),
-        card("Players", seats, game.guardable && guard),
-        refusal,
-        h("div", "row", start, compare),
+        card("Players", seats, game.guardable && guard, h("div", "row", start, compare)),
+        card("Settings", refusal, h("div", "fields", gameField, settingFields(game, spec, changed), startFields(spec, changed))),
         card("Or play it online", roomForm(() => spec, signal)),
       ),
-      h("div", "stack", preview, card("What the gate checks", h("dl", "tags", promises))),
+      h("div", "stack", preview, card("What the gate checks", promiseList(game))),
     ),
   );
   changed();

@@ -2,7 +2,7 @@
 
 import { paintAnalysis } from "./board/analysis.js";
 import { Hands } from "./board/hands.js";
-import { paintArrow, paintCertificate, paintCursor, paintMarks, paintRoute, paintShape } from "./board/marks.js";
+import { paintArrow, paintCertificates, paintCursor, paintMarks, paintRoute, paintShape } from "./board/marks.js";
 import { planSteps } from "./board/motion.js";
 import { Picker } from "./board/picker.js";
 import { BRIGHT } from "./board/pieces.js";
@@ -276,7 +276,7 @@ export class GroundedBoard extends HTMLElement {
       );
       pen.globalAlpha = 1;
     }
-    picker.certificates().forEach(({ cell, move }) => paintCertificate(scene, cell, move));
+    paintCertificates(scene, picker.certificates());
     const carried = selection && thingAt(board, selection.piece);
     if (carried && this.#hands.dragged) paintThing(scene, carried, this.#hands.dragged);
   }

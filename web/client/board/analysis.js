@@ -31,17 +31,18 @@ function rating({ value, score, exact }, seats) {
 function placeOf(scene, move) {
   const { look, geometry, pixel } = scene;
   const [{ x, y }, direction = { row: 0, column: 0 }] = [geometry.centre(targetOf(move)), DIRECTIONS[move.notation]];
-  if (look === "tray") return sideOf(scene, direction, direction.column ? 62 : 38);
+  if (look === "tray") return sideOf(scene, direction, direction.column ? 68 : 36);
   const lift = look === "arcade" ? 1 + 14 * pixel : 0;
-  return { x: x + direction.column * (0.5 + 30 * pixel), y: y + direction.row * (0.5 + 12 * pixel) - lift };
+  return { x: x + direction.column * (0.5 + 36 * pixel), y: y + direction.row * (0.5 + 12 * pixel) - lift };
 }
 
 /** @type {(scene: Scene, move: AnalysedMove) => void} */
 function paintValue(scene, move) {
   const { pen, pixel, info } = scene;
-  const text = (ARROWS[move.notation] ?? "") + (move.best ? "★" : "") + rating(move, info?.seats.length ?? 2);
+  const parts = [ARROWS[move.notation], move.best && "★", rating(move, info?.seats.length ?? 2)];
+  const text = parts.filter(Boolean).join(" ");
   const value = move.value ?? Number(move.best);
-  const width = 0.68 * text.length + 0.8;
+  const width = 0.62 * text.length + 1;
   const draw = () => {
     const pill = box(-width / 2, -0.8, width, 1.6, 0.8);
     fill(pen, pill, mix(EVEN, value < 0 ? BAD : GOOD, Math.min(1, 1.5 * Math.abs(value))));

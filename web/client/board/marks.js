@@ -12,6 +12,7 @@ import { DIRECTIONS } from "./reading.js";
  */
 
 const ROUND_LOOKS = ["wood", "rack", "star", "honeycomb"];
+const MOST_LOUD_SEALS = 12;
 const { marks: COLOURS } = BRIGHT;
 
 /**
@@ -41,8 +42,11 @@ function seal(pen, isGood) {
 }
 
 /** @type {(scene: Scene, pen: Pen, isGood: boolean, size?: number) => void} */
-const cornerSeal = ({ pixel }, pen, isGood, size = 0.19) =>
-  at(pen, { x: 0.47 - size, y: size - 0.47 }, () => seal(pen, isGood), Math.min(size, 11 * pixel));
+function cornerSeal({ look, pixel }, pen, isGood, size = 0.19) {
+  // A Go point has no corner to speak of, so its seal stays close.
+  const reach = look === "wood" ? 1.6 * size : 0.47 - size;
+  at(pen, { x: reach, y: -reach }, () => seal(pen, isGood), Math.min(size, 11 * pixel));
+}
 
 /** @type {Record<Overlay, (pen: Pen, scene: Scene, colour: string) => void>} */
 const OVERLAYS = {
@@ -105,15 +109,23 @@ export const sideOf = ({ geometry: { outer, size }, pixel }, { row, column }, in
   y: outer.top + size.y / 2 + row * (size.y / 2 - inset * pixel),
 });
 
-/** @type {(scene: Scene, cell: Point, move: LegalMove) => void} */
-export function paintCertificate(scene, cell, { notation, certified }) {
+/**
+ * Among many, the commoner verdict is drawn small, so that the exceptions stand out.
+ * @type {(scene: Scene, offers: {cell: Point, move: LegalMove}[]) => void}
+ */
+export function paintCertificates(scene, offers) {
   const { pen, look, pixel } = scene;
-  if (look === "tray" && Object.hasOwn(DIRECTIONS, notation)) {
-    return at(pen, sideOf(scene, DIRECTIONS[notation], 13), () => seal(pen, !!certified), 10 * pixel);
+  const areMostCertified = 2 * offers.filter(({ move }) => move.certified).length > offers.length;
+  for (const { cell, move } of offers) {
+    const isGood = move.certified === true;
+    const isQuiet = offers.length > MOST_LOUD_SEALS && isGood === areMostCertified;
+    const size = isQuiet ? 0.085 : look === "lawn" || look === "arcade" ? 0.34 : undefined;
+    if (look === "tray" && Object.hasOwn(DIRECTIONS, move.notation)) {
+      at(pen, sideOf(scene, DIRECTIONS[move.notation], 13), () => seal(pen, isGood), 10 * pixel);
+    } else {
+      stamp(scene, `seal ${isGood} ${size}`, cell, (own) => cornerSeal(scene, own, isGood, size));
+    }
   }
-  // Most covers are guesses, and the few that are not should stand out.
-  const size = look === "field" && !certified ? 0.1 : look === "lawn" || look === "arcade" ? 0.34 : undefined;
-  stamp(scene, `seal ${certified}`, cell, (own) => cornerSeal(scene, own, !!certified, size));
 }
 
 /** @type {(scene: Scene, point: Point) => void} */

@@ -101,7 +101,11 @@ export class Text {
    */
   parse([start, end]) {
     if (end - start > MOST_VALUE_BYTES) throw new Error("a value passes the limit of 32 MiB");
-    return JSON.parse(this.#decoder.decode(this.#bytes.subarray(start, end)));
+    try {
+      return JSON.parse(this.#decoder.decode(this.#bytes.subarray(start, end)));
+    } catch (cause) {
+      throw new Error(`this is not JSON in UTF-8 (${/** @type {Error} */ (cause).message})`, { cause });
+    }
   }
 
   /**

@@ -59,11 +59,9 @@ export class Hands {
     event.preventDefault();
     event.stopPropagation();
     if (stage.isSteered) return void ((direction || isPick) && picker?.steer(direction));
-    const { inner } = stage.geometry;
-    const start =
-      picker?.moves[0]?.cells[0] ??
-      stage.geometry.cellAt({ x: (inner.left + inner.right) / 2, y: (inner.top + inner.bottom) / 2 });
-    let cell = this.cursor ?? start;
+    const { left, top, right, bottom } = stage.camera.sight;
+    const firstMove = stage.camera.isScrolling ? null : picker?.moves[0]?.cells[0];
+    let cell = this.cursor ?? firstMove ?? stage.geometry.cellAt({ x: (left + right) / 2, y: (top + bottom) / 2 });
     if (!cell) return;
     if (direction) cell = stage.geometry.neighbour(cell, DIRECTIONS[direction]);
     [this.cursor, this.isTyping] = [cell, true];

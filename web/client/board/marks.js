@@ -1,7 +1,22 @@
 // What is drawn over a position: overlays, arrows and the gate's certificates.
 // Each has a shape of its own, so that its colour is never the only sign.
 
-import { INK, WHITE, at, between, circle, corners, faded, fill, line, mix, polygon, square, stroke } from "./paint.js";
+import {
+  INK,
+  WHITE,
+  at,
+  between,
+  circle,
+  clamp,
+  corners,
+  faded,
+  fill,
+  line,
+  mix,
+  polygon,
+  square,
+  stroke,
+} from "./paint.js";
 import { BRIGHT } from "./pieces.js";
 import { DIRECTIONS } from "./reading.js";
 
@@ -28,10 +43,16 @@ function trace(pen, path, colour, width, dashes) {
 const ring = ({ look }, half = 0.44) => (ROUND_LOOKS.includes(look) ? circle(half) : square(half, 0.1));
 
 /**
- * Lines stay slim where cells are large.
+ * Lines stay slim where cells are large, and visible where they are small.
  * @param {Scene} scene
  */
-const weight = ({ pixel }) => Math.min(0.075, 3.5 * pixel);
+const weight = ({ pixel }) => clamp(0.075, 1.8 * pixel, 3.5 * pixel);
+
+/** @type {(pen: Pen, scene: Scene, path: Path2D, colour: string) => void} */
+function spot(pen, scene, path, colour) {
+  stroke(pen, path, INK, 1.3 * weight(scene));
+  fill(pen, path, colour);
+}
 
 /** @type {(pen: Pen, isGood: boolean) => void} */
 function seal(pen, isGood) {
@@ -73,8 +94,8 @@ const OVERLAYS = {
     else trace(pen, ring(scene, 0.42), colour, 0.7 * weight(scene), [0.02, 0.15]);
   },
   selected: (pen, scene, colour) => trace(pen, ring(scene, 0.46), colour, 1.3 * weight(scene)),
-  target_near: (pen, _, colour) => trace(pen, circle(0.08), colour, 0.17),
-  target_far: (pen, scene, colour) => trace(pen, polygon(...corners(4, [0.24])), colour, weight(scene)),
+  target_near: (pen, scene, colour) => spot(pen, scene, circle(0.2), colour),
+  target_far: (pen, scene, colour) => spot(pen, scene, polygon(...corners(4, [0.29])), colour),
   winning(pen, scene, colour) {
     const star = polygon(...corners(10, [1, 0.45]));
     trace(pen, ring(scene), mix(colour, WHITE, 0.4), weight(scene));

@@ -5,7 +5,22 @@ import { Camera, Geometry } from "./geometry.js";
 import { groundKey, paintGround, paintRack, slab } from "./grounds.js";
 import { paintMarks } from "./marks.js";
 import { poseOf } from "./motion.js";
-import { INK, ORIGIN, Sprites, WHITE, at, box, channels, faded, fill, mix, newPen, stroke, write } from "./paint.js";
+import {
+  INK,
+  ORIGIN,
+  Sprites,
+  WHITE,
+  at,
+  box,
+  channels,
+  circle,
+  faded,
+  fill,
+  mix,
+  newPen,
+  stroke,
+  write,
+} from "./paint.js";
 import { paintPath } from "./paths.js";
 import { paintClaim } from "./pieces.js";
 import { keyOf, kindAt, lookOf } from "./reading.js";
@@ -176,6 +191,9 @@ export class Stage {
     const draw = () => {
       fill(pen, box(0, 0, columns, rows), faded(theme.board, 0.9));
       pen.drawImage(this.#map.canvas, 0, 0);
+      // What a snake is after would be lost at this size.
+      const row = board.cells.findIndex((line) => line.includes("apple"));
+      if (row >= 0) fill(pen, circle((2.5 * pixel) / scale, board.cells[row].indexOf("apple"), row), theme.cells.apple);
       stroke(pen, box(0, 0, columns, rows), theme.cells.wall, pixel / scale);
       stroke(pen, slab({ left, top, right, bottom }), strongInk, pixel / scale);
     };

@@ -8,6 +8,7 @@
  * @property {string} how To play it.
  * @property {number} moves How far into a game its picture is taken.
  * @property {Partial<SessionSpec>} [poster] The settings of that game.
+ * @property {boolean} [hasHomes] Whether each side starts at an edge of its own.
  * @property {number} rate Moves a second that are pleasant to watch.
  */
 
@@ -30,6 +31,7 @@ const SHOWINGS = {
     blurb: "The gate spots a piece about to be lost.",
     how: "Pick a piece and then its target, or drag it. You must capture when you can.",
     moves: 12,
+    hasHomes: true,
     rate: 1,
   },
   go: {
@@ -49,6 +51,7 @@ const SHOWINGS = {
     how: "Pick a marble and then its target, by a step or a chain of hops. Fill the opposite arm.",
     moves: 24,
     poster: { players: 6 },
+    hasHomes: true,
     rate: 2,
   },
   snake: {

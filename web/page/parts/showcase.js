@@ -11,7 +11,7 @@ import { Playback } from "./playback.js";
 /** @import { Frame } from "../../client/protocol.js" */
 
 const SPEC = { game: "connect4", agents: ["gated:2", "greedy"] };
-const FIRST_SEED = 1;
+const FIRST_SEED = 3;
 const MOVES_A_SECOND = 1.6;
 const LINGER_MS = 5500;
 /** A game opens on its first override from this move on, when there are discs to look at. */

@@ -31,7 +31,7 @@ export function drawStanding(parent, info, { panel }) {
   const shown = info.panel.stats_keys.filter((key) => stats && key in stats);
   /** @type {[string, string][]} */
   const tally = [["Moves", figure(counters.moves)]];
-  if (info.panel.gated) tally.push(["Passed", figure(counters.acts)], ["Overridden", figure(counters.overrides)]);
+  if (info.panel.gated) tally.push(["Accepted", figure(counters.acts)], ["Overridden", figure(counters.overrides)]);
   const lines = events.map(({ number, text, big }) => h("li", big ? "big" : "", h("span", {}, number), text));
   fill(
     parent,

@@ -3,6 +3,7 @@
 
 import { GroundedBoard } from "../../client/board.js";
 import { fill, h, icon, setText } from "../dom.js";
+import { showing } from "../games.js";
 import { coalesced } from "../timing.js";
 import { card } from "../widgets.js";
 import { result } from "../words.js";
@@ -69,6 +70,18 @@ export class Table {
     await this.board.show(this.frame, { info: this.info, ...options });
   }
 
+  /**
+   * Turns the board round if that brings a seat's home to the bottom.
+   * @param {number} seat
+   * @param {{frameAt: (index: number) => Promise<Frame>}} game
+   */
+  async face(seat, game) {
+    if (!showing(this.info.game).hasHomes) return;
+    const { cells, rows } = (await game.frameAt(0)).board;
+    const heights = cells.flatMap((kinds, row) => kinds.filter((kind) => kind === `piece_${seat}`).map(() => (rows - 1) / 2 - row));
+    this.board.toggleAttribute("flipped", heights.reduce((sum, height) => sum + height, 0) > 0);
+  }
+
   /** Lets keys reach the board at once. Its ring waits for one of them. */
   focusBoard() {
     this.board.focus({ preventScroll: true, focusVisible: false });
@@ -77,6 +90,7 @@ export class Table {
   /** Draws all but the board again. */
   refresh() {
     setText(this.#status, this.statusFor(this.frame) ?? this.#usualStatus());
+    this.#status.classList.toggle("over", this.frame.to_move === null);
     this.#drawPanels();
   }
 

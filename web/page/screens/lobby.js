@@ -35,13 +35,12 @@ export async function show({ root, query, signal }) {
     listing(rooms.map((room) => roomLine(room, titleOf, client.player)), "There are no rooms yet. Make the first."),
   );
   const draw = coalesced(() => {
+    drawSeeks(lobby.seeks);
     drawRooms(lobby.rooms);
     more.hidden = !lobby.hasMore;
   }, LIST_GAP_MS);
   lobby.addEventListener("change", draw);
-  const askForSeeks = async () => drawSeeks((await client.request({ type: "rooms", game: filter.game, limit: 1 })).seeks);
-  every(SEEKS_EVERY_MS, signal, coalesced(askForSeeks));
-  drawSeeks(lobby.seeks);
+  every(SEEKS_EVERY_MS, signal, coalesced(() => lobby.refreshSeeks()));
   draw();
 
   const refilter = (/** @type {Partial<typeof filter>} */ change) => go(address("lobby", { ...filter, ...change }));

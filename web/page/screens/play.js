@@ -33,6 +33,8 @@ export async function show({ root, query, signal }) {
   keepAddress(specAddress("play", spec), signal);
   const [session, game] = await Promise.all([openSession(spec, signal), gameInfo(spec.game)]);
   const match = new Match(spec, session, game, signal);
+  const people = session.info.seats.filter((seat) => seat.human);
+  if (people.length === 1) await match.table.face(people[0].seat, session);
   fill(root, heading(game.title), match.table.element);
   match.start();
 }

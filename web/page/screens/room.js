@@ -52,6 +52,7 @@ export async function show({ root, name: id, query, signal }) {
     if (room.seat !== null && !entry) {
       entry = new MoveEntry(table, (move) => (tickMs ? room.input(move) : inTurn(() => room.move(move))), signal);
       table.board.selector = (cell) => room.select(cell);
+      table.face(room.seat, room);
       fill(entryBox, entry.element);
     }
     entry?.offer(legal_moves);

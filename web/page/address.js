@@ -6,7 +6,10 @@ const TEXTS = /** @type {const} */ (["size", "world", "position", "salt", "you_p
 const NUMBERS = /** @type {const} */ (["seed", "players", "until_length", "max_steps"]);
 const SWITCHES = /** @type {const} */ (["guarded", "you"]);
 /** Each list with what parts its items. A move may hold a comma. */
-const LISTS = /** @type {const} */ ([["agents", ","], ["moves", ";"]]);
+const LISTS = /** @type {const} */ ([
+  ["agents", ","],
+  ["moves", ";"],
+]);
 const RULE = "rule.";
 
 /**

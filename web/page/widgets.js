@@ -117,7 +117,11 @@ export function heading(title, lead) {
  * @param {string} [style]
  */
 export function definitions(entries, style = "definitions") {
-  return h("dl", style, entries.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+  return h(
+    "dl",
+    style,
+    entries.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+  );
 }
 
 /** @param {[name: string, value: Child][]} entries */
@@ -130,8 +134,26 @@ export const figures = (entries) => definitions(entries, "figures");
  * @param {Child[][]} rows
  */
 export function dataTable(name, columns, rows) {
-  const head = h("thead", {}, h("tr", {}, columns.map((column) => h("th", { scope: "col" }, column))));
-  const body = h("tbody", {}, rows.map((row) => h("tr", {}, row.map((cell) => h("td", {}, cell)))));
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      columns.map((column) => h("th", { scope: "col" }, column)),
+    ),
+  );
+  const body = h(
+    "tbody",
+    {},
+    rows.map((row) =>
+      h(
+        "tr",
+        {},
+        row.map((cell) => h("td", {}, cell)),
+      ),
+    ),
+  );
   const table = h("table", { "aria-label": name }, head, body);
   return h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": name }, table);
 }

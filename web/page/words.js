@@ -2,7 +2,11 @@
 
 /** @import { Outcome, Scalar } from "../client/protocol.js" */
 
-const NUMBER = new Intl.NumberFormat("en", { maximumFractionDigits: 3 });
+const NUMBER = new Intl.NumberFormat("en", {
+  maximumFractionDigits: 0,
+  maximumSignificantDigits: 3,
+  roundingPriority: "morePrecision",
+});
 const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
 
 /** @param {Scalar} value */

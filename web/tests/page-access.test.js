@@ -48,8 +48,12 @@ for (const [name, options] of [
     for (const [path, prepare] of Object.entries(SCREENS)) {
       await page.goto(site.at(path));
       await prepare(page);
-      const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false, resultTypes: ["violations"] }));
-      faults.push(...violations.map(({ id, nodes }) => `${path}: ${id} at ${nodes[0].target}: ${nodes[0].failureSummary}`));
+      const { violations } = await page.evaluate(() =>
+        globalThis.axe.run({ preload: false, resultTypes: ["violations"] }),
+      );
+      faults.push(
+        ...violations.map(({ id, nodes }) => `${path}: ${id} at ${nodes[0].target}: ${nodes[0].failureSummary}`),
+      );
       const width = await page.locator("html").evaluate((html) => html.scrollWidth);
       if (width > page.viewportSize().width) faults.push(`${path}: ${width} pixels wide`);
     }
@@ -69,7 +73,8 @@ test("a game is chosen and played to its end with the keyboard alone", async (t)
   while (frame.to_move !== null) {
     // The guard plays a safe move in place of most of these, so only a full column needs care.
     const column = Number(frame.legal_moves[0].notation);
-    for (const key of [...Array(7).fill("ArrowLeft"), ...Array(column - 1).fill("ArrowRight"), "Enter"]) await page.keyboard.press(key);
+    for (const key of [...Array(7).fill("ArrowLeft"), ...Array(column - 1).fill("ArrowRight"), "Enter"])
+      await page.keyboard.press(key);
     const { index } = frame;
     frame = await frameWhere(page, (next) => next.index > index && (next.awaiting_input || next.to_move === null));
   }
@@ -78,7 +83,10 @@ test("a game is chosen and played to its end with the keyboard alone", async (t)
 });
 
 test("with reduced motion nothing plays until it is asked to", async (t) => {
-  for (const [reducedMotion, name] of [["reduce", "Play"], ["no-preference", "Pause"]]) {
+  for (const [reducedMotion, name] of [
+    ["reduce", "Play"],
+    ["no-preference", "Pause"],
+  ]) {
     const page = await site.visit(t, "", { reducedMotion });
     await page.locator(".tile").first().waitFor();
     assert.equal(await page.locator(".showcase button").getAttribute("aria-label"), name);

@@ -3,7 +3,21 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect } from "../client/client.js";
-import { PHONE, boardOf, cellsOf, clickCell, frameOf, frameWhere, press, region, sees, spotOf, turnFrom, typeMove, useSite } from "./page-support.js";
+import {
+  PHONE,
+  boardOf,
+  cellsOf,
+  clickCell,
+  frameOf,
+  frameWhere,
+  press,
+  region,
+  sees,
+  spotOf,
+  turnFrom,
+  typeMove,
+  useSite,
+} from "./page-support.js";
 import { until } from "./support.js";
 
 const site = useSite();
@@ -105,18 +119,18 @@ test("a move with no cell has a button", async (t) => {
 
 test("Snake waits for a key, runs by itself, and pauses", async (t) => {
   const page = await site.visit(t, "play?game=snake&seed=1&agents=you&size=60x60&rule.mode=realtime");
-  await sees(page, "Press a key to go");
+  await sees(page, "Paused until you move");
   const [start] = cellsOf(await frameOf(page), "snake_head");
   await page.keyboard.press("ArrowUp");
   const frame = await frameWhere(page, ({ index }) => index >= 3);
   assert.deepEqual(cellsOf(frame, "snake_head"), [{ row: start.row - frame.index, column: start.column }]);
   await page.keyboard.press("p");
-  await sees(page, "Press a key to go");
+  await sees(page, "Paused until you move");
 });
 
 test("Tetris in real time takes keys and buttons", async (t) => {
   const page = await site.visit(t, "play?game=tetris&seed=1&agents=you&rule.mode=realtime");
-  await sees(page, "Press a key to go");
+  await sees(page, "Paused until you move");
   await page.keyboard.press("Space");
   await frameWhere(page, ({ panel }) => panel.stats.pieces === 1);
   await page.getByRole("button", { name: "Hard drop" }).click();

@@ -50,19 +50,38 @@ const CLAIMS = {
       ],
     ],
     ["abstain", "mine", () => []],
-    ["abstain", null, ({ frame, sofar }) => [frame.outcome.reason === "a mine was opened", String(lapses(sofar)) === String(frame.index)]],
+    [
+      "abstain",
+      null,
+      ({ frame, sofar }) => [
+        frame.outcome.reason === "a mine was opened",
+        String(lapses(sofar)) === String(frame.index),
+      ],
+    ],
   ],
   "hostile-world": [
     ["act", "apple", () => []],
     ["degrade", "apple", ({ frame }) => [proposes(frame), playsInstead(frame), frame.board.cells[2][2] === "empty"]],
-    ["degrade", null, ({ frame: { panel } }) => [`length ${panel.stats.length}`, `${panel.counters.overrides} of ${panel.counters.moves}`]],
+    [
+      "degrade",
+      null,
+      ({ frame: { panel } }) => [
+        `length ${panel.stats.length}`,
+        `${panel.counters.overrides} of ${panel.counters.moves}`,
+      ],
+    ],
     [
       "act",
       null,
       async ({ frame, sofar, spec }) => {
         const { outcome } = (await playThrough({ ...spec, agents: ["greedy"] })).at(-1);
         const ungated = [`length ${outcome.scores[0]}.`, outcome.reason === "hit itself"];
-        return [`after ${frame.index} moves`, frame.outcome.reason === "filled the board", lapses(sofar).length === 0, ...ungated];
+        return [
+          `after ${frame.index} moves`,
+          frame.outcome.reason === "filled the board",
+          lapses(sofar).length === 0,
+          ...ungated,
+        ];
       },
     ],
   ],

@@ -5,7 +5,20 @@ import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { readReplay } from "../client/replay.js";
 import { readSpec, specAddress } from "../page/address.js";
-import { boardOf, cellsOf, clickMove, frameOf, frameWhere, press, region, sees, spotOf, turnFrom, typeMove, useSite } from "./page-support.js";
+import {
+  boardOf,
+  cellsOf,
+  clickMove,
+  frameOf,
+  frameWhere,
+  press,
+  region,
+  sees,
+  spotOf,
+  turnFrom,
+  typeMove,
+  useSite,
+} from "./page-support.js";
 import { until } from "./support.js";
 
 const site = useSite();
@@ -81,14 +94,17 @@ test("analysis is drawn on the board, and goes when it is switched off", async (
 
 test("agents play by themselves, and stop when the gate steps in", async (t) => {
   const page = await site.visit(t, "play?game=snake&agents=gated&seed=1&size=12x12");
-  await page.getByLabel("Stop when the gate steps in").check();
+  await page.getByLabel("Stop at overrides").check();
   await page.getByLabel("Speed").selectOption("60");
   await page.getByRole("button", { name: "Play", exact: true }).waitFor();
   assert.equal((await frameOf(page)).decision.verdict, "degrade");
 });
 
 test("a person's own pieces start at the bottom", async (t) => {
-  for (const [agents, kind] of [["you,greedy", "piece_0"], ["greedy,you", "piece_1"]]) {
+  for (const [agents, kind] of [
+    ["you,greedy", "piece_0"],
+    ["greedy,you", "piece_1"],
+  ]) {
     const page = await site.visit(t, `play?game=checkers&agents=${agents}`);
     const { y } = await spotOf(page, cellsOf(await turnFrom(page, 0), kind)[0]);
     const box = await boardOf(page).boundingBox();
@@ -106,7 +122,9 @@ test("the set-up form follows the catalogue, and keeps its spec in the address",
   await page.getByLabel("Mode").selectOption("realtime");
   await page.getByLabel("Tick").fill("300");
   await page.getByLabel("World").selectOption("adversarial");
-  await until(() => page.url().endsWith("game=snake&size=8x6&world=adversarial&rule.mode=realtime&rule.tick_ms=300&agents=you"));
+  await until(() =>
+    page.url().endsWith("game=snake&size=8x6&world=adversarial&rule.mode=realtime&rule.tick_ms=300&agents=you"),
+  );
   await page.reload();
   assert.equal(await page.getByLabel("Tick").inputValue(), "300");
   await press(page, "Start");

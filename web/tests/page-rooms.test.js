@@ -123,6 +123,15 @@ test("a seek is accepted from the lobby, and its rated result reaches the leader
   await sees(rows.nth(1), "Seeker");
 });
 
+test("a token that the server does not know gives way to a new guest", async (t) => {
+  const localStorage = [{ name: "grounded-token", value: "from another server" }];
+  const storageState = { origins: [{ origin: new URL(site.server.url).origin, localStorage }] };
+  const page = await site.visit(t, "lobby", { storageState });
+  const name = await page.getByLabel("Your name").inputValue();
+  await page.reload();
+  assert.equal(await page.getByLabel("Your name").inputValue(), name);
+});
+
 test("the server ticks a real-time room, and keys steer it", async (t) => {
   const page = await site.visit(t, "new?game=snake&agents=you&size=80x80&rule.mode=realtime&rule.tick_ms=500");
   await press(page, "Make a room");

@@ -16,7 +16,9 @@ async function ask(message) {
 }
 
 const choose = (page, name, content) =>
-  page.getByLabel("Open a file").setInputFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
+  page
+    .getByLabel("Open a file")
+    .setInputFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
 
 async function drop(page, name, content) {
   await page.getByRole("heading", { level: 1 }).waitFor();
@@ -102,7 +104,11 @@ test("a replay that is dropped on any screen opens, and a damaged one says so", 
 
 test("an SGF file opens, and the HTML in its names and comments stays text", async (t) => {
   const page = await site.visit(t, "lobby");
-  await drop(page, "<i>.sgf", "(;GM[1]SZ[9]PB[<img src=x>]PW[<b>]GC[<script>alert(1)</script>];B[ee]C[<img src=x>];W[cc])");
+  await drop(
+    page,
+    "<i>.sgf",
+    "(;GM[1]SZ[9]PB[<img src=x>]PW[<b>]GC[<script>alert(1)</script>];B[ee]C[<img src=x>];W[cc])",
+  );
   assert.deepEqual(cellsOf(await frameWhere(page, ({ index }) => index === 2), "piece_1"), [{ row: 2, column: 2 }]);
   await sees(region(page, "This record"), "<img src=x>");
   await sees(page.locator("h1"), "<i>.sgf");

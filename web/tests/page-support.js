@@ -37,7 +37,8 @@ export function frameWhere(page, fits) {
 }
 
 /** Waits until this page's person is to move at `index` or later. */
-export const turnFrom = (page, index) => frameWhere(page, (frame) => frame.index >= index && frame.legal_moves.length > 0);
+export const turnFrom = (page, index) =>
+  frameWhere(page, (frame) => frame.index >= index && frame.legal_moves.length > 0);
 
 export async function spotOf(page, cell) {
   await boardOf(page).scrollIntoViewIfNeeded();
@@ -64,5 +65,7 @@ export async function typeMove(page, text) {
 
 /** The cells of a frame that hold `kind`. */
 export function cellsOf(frame, kind) {
-  return frame.board.cells.flatMap((kinds, row) => kinds.flatMap((held, column) => (held === kind ? [{ row, column }] : [])));
+  return frame.board.cells.flatMap((kinds, row) =>
+    kinds.flatMap((held, column) => (held === kind ? [{ row, column }] : [])),
+  );
 }

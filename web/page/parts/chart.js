@@ -25,7 +25,9 @@ const scale =
  */
 export function lineChart({ x, y, points, limit, mark }) {
   const [across, up] = [scale(x), scale(y)];
-  const line = svg("polyline", { points: points.map((point) => `${across(point[0])},${100 - up(point[1])}`).join(" ") });
+  const line = svg("polyline", {
+    points: points.map((point) => `${across(point[0])},${100 - up(point[1])}`).join(" "),
+  });
   const plot = h(
     "div",
     "plot",
@@ -36,5 +38,11 @@ export function lineChart({ x, y, points, limit, mark }) {
     mark && h("span", { class: "mark", "--x": `${across(mark.x)}%`, "--y": `${up(mark.y)}%` }, h("b", {}, mark.label)),
   );
   const label = `${y.title}, against ${x.title.toLowerCase()}`;
-  return h("div", { class: "chart", role: "img", "aria-label": label }, h("small", {}, y.title), plot, h("small", {}, x.title));
+  return h(
+    "div",
+    { class: "chart", role: "img", "aria-label": label },
+    h("small", {}, y.title),
+    plot,
+    h("small", {}, x.title),
+  );
 }

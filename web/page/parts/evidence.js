@@ -35,11 +35,18 @@ export function checkList(checks) {
  * @param {string} [verb]
  */
 export function replacement(proposal, played, verb = "Played") {
-  return definitions([["Proposed", h("s", {}, proposal)], [verb, h("b", {}, played)]], "replacement");
+  return definitions(
+    [
+      ["Proposed", h("s", {}, proposal)],
+      [verb, h("b", {}, played)],
+    ],
+    "replacement",
+  );
 }
 
 /** @param {string} text */
-export const lapseNote = (text) => h("p", "callout abstain", icon("warning"), h("span", {}, h("b", {}, "Lapse: "), text));
+export const lapseNote = (text) =>
+  h("p", "callout abstain", icon("warning"), h("span", {}, h("b", {}, "Lapse: "), text));
 
 /**
  * Whether the gate did more than let the move through.
@@ -55,6 +62,8 @@ export function isIntervention({ decision }) {
  */
 export function decisionCard({ index, decision }, { brief = false } = {}) {
   const { verdict, proposal, move, lapse, notes } = decision;
+  // In a room every person is "you".
+  const mover = decision.agent === "you" ? decision.player : `${decision.player}, ${decision.agent}`;
   const metrics = Object.entries(decision.metrics).map(([name, value]) => `${spoken(name)} ${figure(value)}`);
   const remarks = brief ? [] : [...notes, metrics.join(" · ")].filter(Boolean);
   return h(
@@ -63,19 +72,33 @@ export function decisionCard({ index, decision }, { brief = false } = {}) {
     h(
       "header",
       {},
-      h("p", {}, h("b", {}, `Move ${index}`), h("span", "muted", ` · ${decision.player}, ${decision.agent}`)),
+      h("p", {}, h("b", {}, `Move ${index}`), h("span", "muted", ` · ${mover}`)),
       verdict ? verdictBadge(verdict) : h("span", "badge", "No gate"),
     ),
     proposal && proposal !== move ? replacement(proposal, move) : h("p", "played", move),
     decision.checks.length > 0 && checkList(decision.checks),
     lapse && lapseNote(lapse),
-    remarks.length > 0 && h("div", "remarks", remarks.map((remark) => h("small", {}, remark))),
+    remarks.length > 0 &&
+      h(
+        "div",
+        "remarks",
+        remarks.map((remark) => h("small", {}, remark)),
+      ),
   );
+}
+
+/** @param {Entry | undefined} entry */
+function gistOf(entry) {
+  if (!entry?.decision.verdict) return null;
+  const { verdict, player, proposal, move } = entry.decision;
+  return [verdictBadge(verdict), h("span", {}, `${player}: `, proposal !== move && [h("s", {}, proposal), " "], move)];
 }
 
 /** The latest decisions. An answer comes too soon to read the one before it, so that stays too. */
 export class DecisionLog {
   element = h("section", { class: "stack decisions", "aria-label": "Decisions" });
+  /** The gist in one line, for a screen so narrow that the cards are out of sight. */
+  gist = h("p", "gist");
   /** @type {Entry[]} The last two seats' moves, newest first. */
   #latest = [];
   /** @type {Entry | undefined} */
@@ -96,11 +119,14 @@ export class DecisionLog {
 
   draw() {
     const earlier = this.#intervention && !this.#latest.includes(this.#intervention) && this.#intervention;
+    const gated = this.#latest.filter(({ decision }) => decision.verdict);
+    fill(this.gist, gistOf(gated.find(({ decision }) => decision.verdict !== "act") ?? gated[0]));
     const bySeat = this.#latest.toSorted((one, other) => one.decision.seat - other.decision.seat);
     fill(
       this.element,
       bySeat.map((entry) => decisionCard(entry)),
-      bySeat.length === 0 && h("p", "card waiting", "Each move will show here, with the gate's checks and their evidence."),
+      bySeat.length === 0 &&
+        h("p", "card waiting", "Each move will show here, with the gate's checks and their evidence."),
       earlier && [h("h2", "eyebrow", "When the gate last stepped in"), decisionCard(earlier, { brief: true })],
     );
   }

@@ -8,7 +8,8 @@ import { spoken } from "../words.js";
 /** @import { GameInfo } from "../../client/protocol.js" */
 
 /** @param {GameInfo} game */
-export const promiseList = (game) => definitions(game.checks.map(({ name, description }) => [spoken(name), description]));
+export const promiseList = (game) =>
+  definitions(game.checks.map(({ name, description }) => [spoken(name), description]));
 
 /**
  * @param {GameInfo} game

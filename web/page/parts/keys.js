@@ -72,7 +72,8 @@ export class KeyPad {
     const face = direction ? icon(direction, capital(label)) : capital(label);
     const button = h("button", { type: "button", class: "button" }, face, h("kbd", {}, keyName(key)));
     button.addEventListener("pointerdown", () => this.#hold(move));
-    for (const end of ["pointerup", "pointerleave", "pointercancel"]) button.addEventListener(end, () => this.#release());
+    for (const end of ["pointerup", "pointerleave", "pointercancel"])
+      button.addEventListener(end, () => this.#release());
     // The focus stays where it is, so that Space remains the game's key.
     for (const type of ["mousedown", "contextmenu"]) button.addEventListener(type, (event) => event.preventDefault());
     // A click that no pointer made comes from the keyboard or a screen reader.

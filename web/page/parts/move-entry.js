@@ -19,7 +19,6 @@ export class MoveEntry {
   #moves = [];
   /** @type {KeyPad | undefined} */
   #pad;
-  #keys = h("div", "stack");
   #offBoard = h("div", "row");
   #typed = textBox({ "aria-label": "Type a move", placeholder: "Type a move" }, () => this.#drawList());
   #refusal = h("p", { class: "refusal", role: "alert" });
@@ -40,7 +39,7 @@ export class MoveEntry {
     this.#play = play;
     this.#signal = signal;
     const box = form("joined", () => this.#playTyped(), this.#typed, h("button", "button", "Move"));
-    this.element = h("div", "stack entry", this.#keys, h("div", "row", box, this.#offBoard), this.#refusal, this.#listing);
+    this.element = h("div", "stack entry", h("div", "row", box, this.#offBoard), this.#refusal, this.#listing);
     table.board.interactive = true;
     table.board.addEventListener("move", (event) => this.#press(/** @type {MoveEvent} */ (event).detail.notation));
   }
@@ -51,7 +50,7 @@ export class MoveEntry {
     this.#moves = moves;
     if (!this.#pad && (controls || areDirections(moves))) {
       this.#pad = new KeyPad(controls, (move) => this.#press(move), this.#signal);
-      fill(this.#keys, this.#pad.element);
+      this.#table.controls.prepend(this.#pad.element);
       this.#table.element.classList.add("steered");
     }
     this.#pad?.markCertified(moves);
@@ -91,13 +90,21 @@ export class MoveEntry {
     if (moves.length > 0) this.#typed.placeholder = `Type a move, such as ${moves[0].notation}`;
 
     const offBoard = this.#pad ? [] : moves.filter((move) => move.cells.length === 0);
-    this.#refill(this.#offBoard, offBoard.map((move) => this.#moveButton(move, capital(move.notation))));
+    this.#refill(
+      this.#offBoard,
+      offBoard.map((move) => this.#moveButton(move, capital(move.notation))),
+    );
 
     const typed = this.#typed.value.trim().toLowerCase();
     const fitting = this.#listing.open ? moves.filter((move) => move.notation.toLowerCase().includes(typed)) : [];
-    const items = fitting.slice(0, MOST_LISTED).map((move) => h("li", {}, this.#moveButton(move, move.notation, "small")));
+    const items = fitting
+      .slice(0, MOST_LISTED)
+      .map((move) => h("li", {}, this.#moveButton(move, move.notation, "small")));
     const rest = fitting.length - items.length;
-    this.#refill(this.#list, rest > 0 ? [...items, h("li", "muted", `and ${figure(rest)} more: type to narrow them`)] : items);
+    this.#refill(
+      this.#list,
+      rest > 0 ? [...items, h("li", "muted", `and ${figure(rest)} more: type to narrow them`)] : items,
+    );
   }, LIST_GAP_MS);
 
   /**
@@ -117,6 +124,9 @@ export class MoveEntry {
    */
   #moveButton({ notation, description, certified }, label, style) {
     const mark = certified !== null && icon(certified ? "check" : "cross", certified ? "certified" : "not certified");
-    return Object.assign(button([label, mark], () => this.#play(notation), style), { title: description });
+    return Object.assign(
+      button([label, mark], () => this.#play(notation), style),
+      { title: description },
+    );
   }
 }

@@ -75,7 +75,13 @@ export function offerLine(room) {
  */
 export function openActions({ state, seat, frame, info }, me) {
   const { status, seats, creator, options, offer } = state;
-  if (status === "waiting") return creator.id === me ? [["Give open seats to agents", "fill"], ["Abort", "abort"]] : [];
+  if (status === "waiting")
+    return creator.id === me
+      ? [
+          ["Give open seats to agents", "fill"],
+          ["Abort", "abort"],
+        ]
+      : [];
   if (seat === null) return [];
   if (status !== "playing") return offer || state.next_room ? [] : [["Rematch", "offer_rematch"]];
   const movesMade = frame.index - (state.spec.moves?.length ?? 0);
@@ -94,7 +100,14 @@ export function openActions({ state, seat, frame, info }, me) {
 export function chatCard(room) {
   const log = h("div", { class: "chat", role: "log", "aria-label": "Messages", tabindex: 0 });
   const line = (/** @type {ChatLine} */ { player, seat, text }) =>
-    h("p", {}, h("b", {}, h("bdi", {}, player.name)), seat === null && h("small", {}, " (watching)"), " ", h("bdi", {}, text));
+    h(
+      "p",
+      {},
+      h("b", {}, h("bdi", {}, player.name)),
+      seat === null && h("small", {}, " (watching)"),
+      " ",
+      h("bdi", {}, text),
+    );
   const input = textBox({ maxlength: 500, "aria-label": "Message", placeholder: "Say something", spellcheck: "true" });
   const send = async () => {
     const text = input.value.trim();

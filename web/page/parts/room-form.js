@@ -1,6 +1,6 @@
 // Starting a game with other people: making a room, or seeking whoever wants the same game.
 
-import { go } from "../address.js";
+import { address, go } from "../address.js";
 import { h } from "../dom.js";
 import { sharedClient } from "../server.js";
 import { button, field, menu, textBox, toggle } from "../widgets.js";
@@ -26,7 +26,8 @@ export function clockName(clock) {
 }
 
 /** @param {RoomState} state */
-export const hasOpenSeat = ({ status, seats }) => status === "waiting" && seats.some(({ player, agent }) => !player && !agent);
+export const hasOpenSeat = ({ status, seats }) =>
+  status === "waiting" && seats.some(({ player, agent }) => !player && !agent);
 
 /** @type {Room | undefined} */
 let arriving;
@@ -34,10 +35,11 @@ let arriving;
 /**
  * Shows a room that the client is in already.
  * @param {Room} room
+ * @param {Record<string, unknown>} [query]
  */
-export function goToRoom(room) {
+export function goToRoom(room, query) {
   arriving = room;
-  go(`#/room/${room.id}`);
+  go(address(`room/${room.id}`, query));
 }
 
 /**
@@ -64,7 +66,11 @@ export async function seekGame(spec, options, signal) {
     { class: "card", "aria-label": "Looking for players", onclose: () => seeking.abort() },
     h("h2", {}, "Looking for players"),
     h("p", {}, "The lobby shows that you are waiting. The game starts when someone wants the same one."),
-    h("p", {}, button("Stop looking", () => dialog.close())),
+    h(
+      "p",
+      {},
+      button("Stop looking", () => dialog.close()),
+    ),
   );
   document.body.append(dialog);
   dialog.showModal();
@@ -82,7 +88,10 @@ export async function seekGame(spec, options, signal) {
  */
 export function roomForm(currentSpec, signal) {
   const title = textBox({ maxlength: 100, placeholder: "Optional" });
-  const clock = menu(CLOCKS.map((clock, place) => [String(place), clockName(clock)]), "0");
+  const clock = menu(
+    CLOCKS.map((clock, place) => [String(place), clockName(clock)]),
+    "0",
+  );
   const [isPrivate, isRated] = [toggle("Only by invitation", false), toggle("Rated", false)];
   const terms = () => ({ clock: CLOCKS[clock.selectedIndex], rated: isRated.input.checked });
 

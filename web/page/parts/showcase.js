@@ -64,9 +64,11 @@ export function showcase(signal) {
     return true;
   }
 
+  /** @type {Playback} */
   const playback = new Playback({
     rate: MOVES_A_SECOND,
     signal,
+    onchange: () => playback.isPlaying || (lingerMs = 0),
     advance: async () => {
       await sleep(lingerMs);
       await nextPaint();
@@ -75,7 +77,12 @@ export function showcase(signal) {
   });
 
   return {
-    stage: h("figure", "showcase", board, h("figcaption", {}, h("span", "badge act", "Live"), caption, playback.button)),
+    stage: h(
+      "figure",
+      "showcase",
+      board,
+      h("figcaption", {}, h("span", "badge act", "Live"), caption, playback.button),
+    ),
     evidence,
     async start() {
       await showNext();

@@ -15,7 +15,11 @@ const DEFAULT_LEVEL = "5";
  * @param {(name: string) => unknown} [onchange]
  */
 export const gameMenu = (games, chosen, onchange) =>
-  menu(games.map((game) => [game.name, game.title]), chosen, onchange);
+  menu(
+    games.map((game) => [game.name, game.title]),
+    chosen,
+    onchange,
+  );
 
 /**
  * A menu of agents, with a level for those that take one.
@@ -27,8 +31,16 @@ export function agentField(game, { label, agent, allowsPerson = false }, onchang
   const person = { name: "you", description: "A person: you, or someone whom you invite.", details: "" };
   const agents = allowsPerson ? [person, ...game.agents] : game.agents;
   const [name, level = DEFAULT_LEVEL] = agent.split(":");
-  const names = menu(agents.map((agent) => agent.name), name, () => onchange(describe()));
-  const levels = menu(LEVELS.map((level) => [level, `Level ${level}`]), level, () => onchange(describe()));
+  const names = menu(
+    agents.map((agent) => agent.name),
+    name,
+    () => onchange(describe()),
+  );
+  const levels = menu(
+    LEVELS.map((level) => [level, `Level ${level}`]),
+    level,
+    () => onchange(describe()),
+  );
   levels.ariaLabel = `Level of ${label}`;
   const help = h("span");
   const element = field(label, names, help);
@@ -75,7 +87,9 @@ export function settingFields(game, spec, onchange) {
       const control = element.querySelector("input");
       if (control) control.value = "";
     }
-    size?.offer(game.size_offers.find(({ option, value }) => option && valueOf(option) === value) ?? game.size_offers[0]);
+    size?.offer(
+      game.size_offers.find(({ option, value }) => option && valueOf(option) === value) ?? game.size_offers[0],
+    );
   }
   applyConditions();
   return [size?.element, ...(game.worlds.length > 0 ? worldFields(game, spec, onchange) : []), ...ruleFields];
@@ -96,7 +110,10 @@ function sizeField(game, spec, onchange) {
   element.append(usual);
   const offer = (/** @type {GameInfo["size_offers"][0]} */ { rule, description }) => {
     input.placeholder = rule.default;
-    fill(usual, [...game.sizes.map((size) => size.name), ...rule.usual].map((value) => h("option", { value })));
+    fill(
+      usual,
+      [...game.sizes.map((size) => size.name), ...rule.usual].map((value) => h("option", { value })),
+    );
     fill(help, `${capital(description)}.`);
   };
   return { element, offer };
@@ -110,7 +127,11 @@ function sizeField(game, spec, onchange) {
 function worldFields({ worlds }, spec, onchange) {
   const [name, share = "1"] = (spec.world ?? worlds[0].name).split(":");
   const [help, shareHelp] = [h("span"), h("span")];
-  const names = menu(worlds.map((world) => world.name), name, change);
+  const names = menu(
+    worlds.map((world) => world.name),
+    name,
+    change,
+  );
   const slider = h("input", { type: "range", min: 0.05, max: 1, step: 0.05, value: share, oninput: change });
   const shareField = field("How often", slider, shareHelp);
 
@@ -140,7 +161,8 @@ function ruleField(rule, given, onchange) {
     return h("div", "field", control, h("small", {}, rule.help));
   }
   const name = `spec.rules.${rule.name}`;
-  if (rule.choices.length > 0) return field(rule.label, Object.assign(menu(rule.choices, value, onchange), { name }), rule.help);
+  if (rule.choices.length > 0)
+    return field(rule.label, Object.assign(menu(rule.choices, value, onchange), { name }), rule.help);
   const inputmode = rule.kind === "int" ? "numeric" : undefined;
   const input = textBox({ name, inputmode, value: given, placeholder: rule.default }, onchange);
   return field(rule.label, input, `${rule.help} Takes ${rule.values}.`);

@@ -48,7 +48,7 @@ export class Table {
     this.info = info;
     this.frame = frame;
     const world = info.world && h("p", "muted", `World: ${info.world}`);
-    const stage = h("div", "stage", this.#status, h("div", {}, this.board), this.controls);
+    const stage = h("div", "stage", this.#status, h("div", {}, this.board), this.#log.gist, this.controls);
     this.element = h(
       "div",
       "table",
@@ -78,7 +78,9 @@ export class Table {
   async face(seat, game) {
     if (!showing(this.info.game).hasHomes) return;
     const { cells, rows } = (await game.frameAt(0)).board;
-    const heights = cells.flatMap((kinds, row) => kinds.filter((kind) => kind === `piece_${seat}`).map(() => (rows - 1) / 2 - row));
+    const heights = cells.flatMap((kinds, row) =>
+      kinds.filter((kind) => kind === `piece_${seat}`).map(() => (rows - 1) / 2 - row),
+    );
     this.board.toggleAttribute("flipped", heights.reduce((sum, height) => sum + height, 0) > 0);
   }
 
@@ -104,6 +106,7 @@ export class Table {
     fill(this.#players, rows);
     fill(this.#assumption, frame.assumption && h("p", "callout degrade", icon("warning"), frame.assumption));
     drawStanding(this.#standing, info, frame);
+    this.#log.gist.hidden = !info.panel.gated;
     this.#log.draw();
   }, PANEL_GAP_MS);
 

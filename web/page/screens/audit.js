@@ -19,7 +19,11 @@ const SLIP_MARKS = { blunder: "??", inaccuracy: "?!" };
 /** @param {Visit} visit */
 export async function show({ root, query, signal }) {
   const spec = readSpec(query);
-  const [game, session, worker] = await Promise.all([gameInfo(spec.game), openSession(spec, signal), ownClient(signal)]);
+  const [game, session, worker] = await Promise.all([
+    gameInfo(spec.game),
+    openSession(spec, signal),
+    ownClient(signal),
+  ]);
   const seat = wholeNumber(query, "seat") ?? 0;
   const oracle = query.get("oracle") ?? (game.oracles.find(({ name }) => name === "quick") ?? game.oracles[0]).name;
   const table = new Table(session.info, session.frame);
@@ -28,7 +32,11 @@ export async function show({ root, query, signal }) {
 
   /** @type {Map<number, AuditedMove>} By the index of the frame that shows the move. */
   const judged = new Map();
-  const [judgement, totals, slips] = [h("div", "stack"), h("div"), h("ul", { class: "row slips", "aria-label": "Slips" })];
+  const [judgement, totals, slips] = [
+    h("div", "stack"),
+    h("div"),
+    h("ul", { class: "row slips", "aria-label": "Slips" }),
+  ];
   const progress = h("small", { role: "status" });
   const more = button("Judge more", judgeMore, "small");
   const next = button("Next blunder", toNextBlunder, "primary");
@@ -43,7 +51,9 @@ export async function show({ root, query, signal }) {
 
   /** @param {AuditedMove} move */
   function resumedBefore({ index }) {
-    const agents = session.info.seats.map((other) => (other.seat === seat ? "you" : other.human ? FIRST_OPPONENT : other.agent));
+    const agents = session.info.seats.map((other) =>
+      other.seat === seat ? "you" : other.human ? FIRST_OPPONENT : other.agent,
+    );
     return { ...spec, agents, moves: session.moves.slice(0, index) };
   }
 
@@ -94,8 +104,16 @@ export async function show({ root, query, signal }) {
   }
 
   const reopen = (/** @type {object} */ change) => go(specAddress("audit", spec, { seat, oracle, ...change }));
-  const seats = menu(session.info.seats.map(({ seat, player, agent }) => [String(seat), `${player}, ${agent}`]), String(seat), (seat) => reopen({ seat }));
-  const oracles = menu(game.oracles.map(({ name }) => name), oracle, (oracle) => reopen({ oracle }));
+  const seats = menu(
+    session.info.seats.map(({ seat, player, agent }) => [String(seat), `${player}, ${agent}`]),
+    String(seat),
+    (seat) => reopen({ seat }),
+  );
+  const oracles = menu(
+    game.oracles.map(({ name }) => name),
+    oracle,
+    (oracle) => reopen({ oracle }),
+  );
   const about = game.oracles.find(({ name }) => name === oracle)?.description;
   next.disabled = true;
   timeline.last = session.frame.index;
@@ -121,7 +139,9 @@ function summaryFigures({ judged, best, blunders, mean_regret, overrides, saves,
  */
 function judgementCard({ index, move, grade, best, exact, regret, explanation }, retry) {
   const sign = grade in SLIP_MARKS ? icon("warning") : grade !== "unknown" && icon("check");
-  const cost = regret ? `A regret of ${figure(regret)}, ${exact ? "proved" : "estimated"}. Best: ${best.join(", ")}.` : "";
+  const cost = regret
+    ? `A regret of ${figure(regret)}, ${exact ? "proved" : "estimated"}. Best: ${best.join(", ")}.`
+    : "";
   return h(
     "article",
     `card decision judgement ${grade}`,

@@ -31,18 +31,37 @@ export async function show({ root, query, signal }) {
   const { size, world, seed, players, until_length, max_steps } = draft;
   /** @type {CompareSpec} */
   const spec = {
-    ...{ game: game.name, agents: [...draft.agents], rules: { ...draft.rules }, size, world, seed, players, until_length, max_steps },
+    ...{
+      game: game.name,
+      agents: [...draft.agents],
+      rules: { ...draft.rules },
+      size,
+      world,
+      seed,
+      players,
+      until_length,
+      max_steps,
+    },
     games: wholeNumber(query, "games") ?? (game.players.length > 1 ? DEFAULT_GAMES : DEFAULT_SOLO_GAMES),
     sprt: query.has("sprt") ? SEQUENTIAL_TEST : null,
   };
 
   const stopping = new AbortController();
-  const [progress, status, tables] = [h("progress", { "aria-label": "Games played" }), h("p", {}, "Starting…"), h("div", "stack")];
+  const [progress, status, tables] = [
+    h("progress", { "aria-label": "Games played" }),
+    h("p", {}, "Starting…"),
+    h("div", "stack"),
+  ];
   const stop = button("Stop", () => stopping.abort(), "small");
   fill(
     root,
     heading("Compare agents", "Each pair plays the same openings from both sides. Intervals narrow as games finish."),
-    h("div", "split", comparisonForm(games, game, draft, spec), h("div", "stack", h("div", "progress", status, progress, stop), tables)),
+    h(
+      "div",
+      "split",
+      comparisonForm(games, game, draft, spec),
+      h("div", "stack", h("div", "progress", status, progress, stop), tables),
+    ),
   );
 
   /** @type {ComparedGame[]} */
@@ -77,7 +96,10 @@ async function* play(spec, signal) {
   let reply = await client.request({ type: "compare", spec });
   yield reply;
   for (let first = 0; first < reply.plan.total && !reply.table.sprt?.decision; first += GAMES_A_REQUEST) {
-    const games = Array.from({ length: Math.min(GAMES_A_REQUEST, reply.plan.total - first) }, (_, place) => first + place);
+    const games = Array.from(
+      { length: Math.min(GAMES_A_REQUEST, reply.plan.total - first) },
+      (_, place) => first + place,
+    );
     for await (reply of client.stream({ type: "compare", spec, games })) yield reply;
   }
   client.close();
@@ -97,17 +119,26 @@ function comparisonForm(games, game, draft, running) {
   const add = button("Add an agent", () => (agents.push("random"), drawAgents()), "small");
   const remove = button("Remove the last", () => (agents.pop(), drawAgents()), "small");
   function drawAgents() {
-    fill(list, agents.map((agent, place) => agentField(game, { label: `Agent ${place + 1}`, agent }, (name) => (agents[place] = name))));
+    fill(
+      list,
+      agents.map((agent, place) =>
+        agentField(game, { label: `Agent ${place + 1}`, agent }, (name) => (agents[place] = name)),
+      ),
+    );
     [add.disabled, remove.disabled] = [agents.length >= MOST_AGENTS, agents.length <= 1];
     stopsEarly.hidden = agents.length !== 2 || game.players.length === 1;
   }
   drawAgents();
-  const run = () => go(specAddress("compare", draft, { games: count.value, sprt: !stopsEarly.hidden && stopsEarly.input.checked }));
+  const run = () =>
+    go(specAddress("compare", draft, { games: count.value, sprt: !stopsEarly.hidden && stopsEarly.input.checked }));
   const settings = settingFields(game, draft, () => {});
   return form(
     "card",
     run,
-    field("Game", gameMenu(games, game.name, (name) => go(specAddress("compare", { game: name })))),
+    field(
+      "Game",
+      gameMenu(games, game.name, (name) => go(specAddress("compare", { game: name }))),
+    ),
     list,
     h("div", "row", add, remove),
     field(game.players.length > 1 ? "Games for each pair" : "Games for each agent", count),
@@ -123,7 +154,10 @@ function comparisonForm(games, game, draft, running) {
  */
 function standingCard(plan, { rows, repeats, cut_off }) {
   const isShare = rows.every(({ low, high }) => low >= 0 && high <= 1);
-  const plots = intervalPlots(rows.map(({ mean, low, high }) => ({ value: mean, low, high })), { span: isShare ? [0, 1] : [] });
+  const plots = intervalPlots(
+    rows.map(({ mean, low, high }) => ({ value: mean, low, high })),
+    { span: isShare ? [0, 1] : [] },
+  );
   const cells = rows.map((row, place) => [
     h("b", {}, row.agent),
     plots[place],
@@ -152,7 +186,10 @@ function leaderFirst(pair) {
 function pairsCard(table) {
   const [pairs, sprt] = [table.pairs.map(leaderFirst), table.sprt];
   if (pairs.length === 0) return null;
-  const plots = intervalPlots(pairs.map(({ difference, low, high }) => ({ value: difference, low, high })), { line: 0 });
+  const plots = intervalPlots(
+    pairs.map(({ difference, low, high }) => ({ value: difference, low, high })),
+    { line: 0 },
+  );
   const hasElo = pairs.some((pair) => pair.elo !== null);
   const cells = pairs.map(({ first, second, difference, elo, significant }, place) => [
     [h("b", {}, first), " over ", h("b", {}, second)],
@@ -163,20 +200,36 @@ function pairsCard(table) {
   ]);
   const columns = ["Pair", "95% interval, against zero", "Lead", ...(hasElo ? ["Elo"] : []), "Difference"];
   const { elo0, elo1 } = SEQUENTIAL_TEST;
-  const verdicts = { h0: `the lead is ${elo0} rather than ${elo1} normalized Elo`, h1: `the lead is ${elo1} rather than ${elo0} normalized Elo` };
-  const test = sprt && (sprt.decision ? verdicts[sprt.decision] : `at ${figure(sprt.llr)}, between ${figure(sprt.lower)} and ${figure(sprt.upper)}`);
-  return card("Pairs", dataTable("Differences", columns, cells), test && h("p", {}, `The sequential test of ${table.pairs[0].first}: ${test}.`));
+  const verdicts = {
+    h0: `the lead is ${elo0} rather than ${elo1} normalized Elo`,
+    h1: `the lead is ${elo1} rather than ${elo0} normalized Elo`,
+  };
+  const test =
+    sprt &&
+    (sprt.decision
+      ? verdicts[sprt.decision]
+      : `at ${figure(sprt.llr)}, between ${figure(sprt.lower)} and ${figure(sprt.upper)}`);
+  return card(
+    "Pairs",
+    dataTable("Differences", columns, cells),
+    test && h("p", {}, `The sequential test of ${table.pairs[0].first}: ${test}.`),
+  );
 }
 
 /** @param {ComparedGame[]} games */
 function gamesCard(games) {
-  const cells = games.toReversed().map(({ index, agents, outcome, moves, spec }) => [
-    index + 1,
-    agents.join(" v "),
-    agents.length > 1 ? (agents[outcome.winner ?? -1] ?? "No winner") : outcome.reason || "Cut off",
-    figure(moves),
-    h("a", { href: specAddress("play", spec) }, "Watch"),
-    h("a", { href: specAddress("audit", spec) }, "Audit"),
-  ]);
-  return games.length > 0 && card("Latest games", dataTable("Games", ["Game", "Agents", "Result", "Moves", "Watch", "Audit"], cells));
+  const cells = games
+    .toReversed()
+    .map(({ index, agents, outcome, moves, spec }) => [
+      index + 1,
+      agents.join(" v "),
+      agents.length > 1 ? (agents[outcome.winner ?? -1] ?? "No winner") : outcome.reason || "Cut off",
+      figure(moves),
+      h("a", { href: specAddress("play", spec) }, "Watch"),
+      h("a", { href: specAddress("audit", spec) }, "Audit"),
+    ]);
+  return (
+    games.length > 0 &&
+    card("Latest games", dataTable("Games", ["Game", "Agents", "Result", "Moves", "Watch", "Audit"], cells))
+  );
 }

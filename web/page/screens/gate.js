@@ -29,7 +29,10 @@ export async function show({ root }) {
   const client = await sharedClient();
   fill(
     root,
-    heading("The gate beyond games", "Three requests put any model behind the same gate. The data here is made up; the answers come from this server."),
+    heading(
+      "The gate beyond games",
+      "Three requests put any model behind the same gate. The data here is made up; the answers come from this server.",
+    ),
     learnDemo(client),
     runtimeDemo(client),
     monitorDemo(client),
@@ -70,7 +73,12 @@ function demo({ request, title, lead }, fields, answer) {
   const update = coalesced(async () => fill(output, ...(await answer().catch((error) => [problem(error)]))));
   update();
   const intro = [h("p", {}, h("code", "badge", request)), h("h2", {}, title), h("p", "muted", lead)];
-  return h("section", { class: "card demo split", "aria-label": title }, h("div", { class: "stack", oninput: update }, intro, fields), output);
+  return h(
+    "section",
+    { class: "card demo split", "aria-label": title },
+    h("div", { class: "stack", oninput: update }, intro, fields),
+    output,
+  );
 }
 
 /** @param {Client} client */
@@ -88,7 +96,11 @@ function learnDemo(client) {
       const score = Math.round(draw() * 1000) / 1000;
       return { score, correct: draw() > 0.7 * (1 - score) ** 2 };
     });
-    const { threshold, coverage, bound, errors, accepted, curve, explanation } = await client.request({ type: "learn", examples, risk: risk.value() });
+    const { threshold, coverage, bound, errors, accepted, curve, explanation } = await client.request({
+      type: "learn",
+      examples,
+      risk: risk.value(),
+    });
     const chart = lineChart({
       x: { title: "Share of cases acted on", ticks: [0, 0.25, 0.5, 0.75, 1], label: percent },
       y: { title: "Bound on the error rate", ticks: [0, 0.1, 0.2, 0.3, 0.4], label: percent },
@@ -116,14 +128,21 @@ function runtimeDemo(client) {
     title: "Run it behind checks",
     lead: `The model proposes a payment. If that fails a check, the fallback is to pay ${SMALL_PAYMENT} now.`,
   };
-  const payment = (/** @type {Record<string, Scalar | undefined>} */ { amount, currency }) => `Pay ${amount} ${currency}`;
+  const payment = (/** @type {Record<string, Scalar | undefined>} */ { amount, currency }) =>
+    `Pay ${amount} ${currency}`;
   return demo(about, [amount.element, balance.element, field("Currency", currency)], async () => {
     const proposal = { amount: amount.value(), currency: currency.value };
-    const cases = [{ proposal, facts: { balance: balance.value() }, fallbacks: [{ ...proposal, amount: SMALL_PAYMENT }] }];
-    const [{ verdict, action, checks, lapse }] = (await client.request({ type: "runtime", checks: PAYMENT_RULES, cases })).decisions;
+    const cases = [
+      { proposal, facts: { balance: balance.value() }, fallbacks: [{ ...proposal, amount: SMALL_PAYMENT }] },
+    ];
+    const [{ verdict, action, checks, lapse }] = (
+      await client.request({ type: "runtime", checks: PAYMENT_RULES, cases })
+    ).decisions;
     return [
       h("p", {}, verdictBadge(verdict, verdict === "abstain" ? "No safe action" : undefined)),
-      verdict === "act" ? h("p", "played", payment(proposal)) : replacement(payment(proposal), action ? payment(action) : "Nothing", "Done"),
+      verdict === "act"
+        ? h("p", "played", payment(proposal))
+        : replacement(payment(proposal), action ? payment(action) : "Nothing", "Done"),
       checkList(checks),
       lapse && lapseNote(lapse),
     ];
@@ -141,8 +160,15 @@ function monitorDemo(client) {
   };
   return demo(about, [promised.element, drifted.element], async () => {
     const [draw, rate] = [fixedDraws(), promised.value()];
-    const outcomes = Array.from({ length: STREAM_LENGTH }, (_, place) => Number(draw() < (place < DRIFT_AT ? rate : drifted.value())));
-    const { alarm_at, trace, mean, low, high, explanation } = await client.request({ type: "monitor", outcomes, rate, alpha: ALPHA });
+    const outcomes = Array.from({ length: STREAM_LENGTH }, (_, place) =>
+      Number(draw() < (place < DRIFT_AT ? rate : drifted.value())),
+    );
+    const { alarm_at, trace, mean, low, high, explanation } = await client.request({
+      type: "monitor",
+      outcomes,
+      rate,
+      alpha: ALPHA,
+    });
     const alarmLevel = Math.log10(1 / ALPHA);
     const chart = lineChart({
       x: { title: "Cases seen", ticks: [0, 200, 400, 600, 800, STREAM_LENGTH], label: figure },

@@ -22,7 +22,11 @@ export async function show({ root, signal }) {
     "div",
     "pitch",
     h("h1", {}, "Every move is checked ", h("em", {}, "before it is played.")),
-    h("p", {}, "An agent proposes. A gate tests the move and shows its evidence. If a check fails, a safe move is played instead."),
+    h(
+      "p",
+      {},
+      "An agent proposes. A gate tests the move and shows its evidence. If a check fails, a safe move is played instead.",
+    ),
     h(
       "p",
       "row",
@@ -41,7 +45,11 @@ export async function show({ root, signal }) {
     h("p", {}, "Any of these can be played in a room, with friends, bots, clocks and ratings."),
     h("p", {}, linkButton("Go to the lobby", "#/lobby", "small")),
   );
-  fill(games, (await catalogue()).games.map((game) => gameTile(game, poster)), elsewhere);
+  fill(
+    games,
+    (await catalogue()).games.map((game) => gameTile(game, poster)),
+    elsewhere,
+  );
 }
 
 /**

@@ -31,7 +31,8 @@ export async function show(visit) {
   const tiles = (await Promise.all(NAMES.map(fetchLesson))).map(({ name, title, summary, spec, steps }) =>
     tile({ title, href: address(`lessons/${name}`), text: summary, poster: poster(spec, steps[1].index) }),
   );
-  const stage = (/** @type {string} */ title, /** @type {string} */ text) => h("li", "card", h("h3", {}, title), h("p", "muted", text));
+  const stage = (/** @type {string} */ title, /** @type {string} */ text) =>
+    h("li", "card", h("h3", {}, title), h("p", "muted", text));
   fill(
     root,
     heading("How the gate works", "Whoever plays behind the gate, agent or person, only ever proposes a move."),
@@ -59,7 +60,10 @@ async function teach({ root, query, signal }, { name, title, spec, steps }) {
   let place = clamp((wholeNumber(query, "step") ?? 1) - 1);
 
   const text = h("div", { class: "stack lesson-text", "aria-live": "polite" });
-  const [back, next] = [button([icon("left"), "Back"], () => turn(-1)), button(["Next", icon("right")], () => turn(1), "primary")];
+  const [back, next] = [
+    button([icon("left"), "Back"], () => turn(-1)),
+    button(["Next", icon("right")], () => turn(1), "primary"),
+  ];
   const following = NAMES[NAMES.indexOf(name) + 1];
   const onward = following
     ? linkButton("Next lesson", address(`lessons/${following}`), "primary")

@@ -20,7 +20,11 @@ const LIST_GAP_MS = 250;
 /** @param {Visit} visit */
 export async function show({ root, query, signal }) {
   const filter = { game: query.get("game") ?? undefined, mine: query.has("mine") };
-  const [client, { games }, first] = await Promise.all([sharedClient(), catalogue(), gameInfo(filter.game ?? "connect4")]);
+  const [client, { games }, first] = await Promise.all([
+    sharedClient(),
+    catalogue(),
+    gameInfo(filter.game ?? "connect4"),
+  ]);
   const titleOf = (/** @type {string} */ name) => games.find((game) => game.name === name)?.title ?? name;
   signal.throwIfAborted();
   const lobby = await client.lobby(filter);
@@ -29,10 +33,16 @@ export async function show({ root, query, signal }) {
   const [seekList, roomList] = [h("div", "stack"), h("div", "stack")];
   const more = button("Show more", () => lobby.more());
   const drawSeeks = redrawn(seekList, (/** @type {OpenSeek[]} */ seeks) =>
-    listing(seeks.map((seek) => seekLine(seek, titleOf, signal)), "Nobody is looking for a game just now."),
+    listing(
+      seeks.map((seek) => seekLine(seek, titleOf, signal)),
+      "Nobody is looking for a game just now.",
+    ),
   );
   const drawRooms = redrawn(roomList, (/** @type {RoomState[]} */ rooms) =>
-    listing(rooms.map((room) => roomLine(room, titleOf, client.player)), "There are no rooms yet. Make the first."),
+    listing(
+      rooms.map((room) => roomLine(room, titleOf, client.player)),
+      "There are no rooms yet. Make the first.",
+    ),
   );
   const draw = coalesced(() => {
     drawSeeks(lobby.seeks);
@@ -40,14 +50,23 @@ export async function show({ root, query, signal }) {
     more.hidden = !lobby.hasMore;
   }, LIST_GAP_MS);
   lobby.addEventListener("change", draw);
-  every(SEEKS_EVERY_MS, signal, coalesced(() => lobby.refreshSeeks()));
+  every(
+    SEEKS_EVERY_MS,
+    signal,
+    coalesced(() => lobby.refreshSeeks()),
+  );
   draw();
 
   const refilter = (/** @type {Partial<typeof filter>} */ change) => go(address("lobby", { ...filter, ...change }));
   const shown = gameMenu(games, filter.game ?? "", (game) => refilter({ game }));
   shown.prepend(h("option", { value: "" }, "All games"));
   Object.assign(shown, { value: filter.game ?? "", ariaLabel: "Games to list" });
-  const filters = h("div", "row", shown, toggle("Only mine", filter.mine, (mine) => refilter({ mine })));
+  const filters = h(
+    "div",
+    "row",
+    shown,
+    toggle("Only mine", filter.mine, (mine) => refilter({ mine })),
+  );
   fill(
     root,
     heading("Lobby", "Play people and bots. A room outlives your connection, and the server too."),
@@ -55,7 +74,13 @@ export async function show({ root, query, signal }) {
       "div",
       "split",
       h("div", "stack", starter(games, first, nameField(client), signal)),
-      h("div", "stack", card("Looking for a game", seekList), card("Rooms", filters, roomList, h("p", {}, more)), leaderboard(games, first)),
+      h(
+        "div",
+        "stack",
+        card("Looking for a game", seekList),
+        card("Rooms", filters, roomList, h("p", {}, more)),
+        leaderboard(games, first),
+      ),
     ),
   );
 }
@@ -89,7 +114,9 @@ const playerName = ({ name, bot }) => (bot ? `${name} (bot)` : name);
  * @param {RoomOptions} options
  */
 function terms({ size, world, guarded }, { clock, rated, private: isPrivate }) {
-  return [size, world, clockName(clock), guarded && "guarded", rated && "rated", isPrivate && "private"].filter(Boolean);
+  return [size, world, clockName(clock), guarded && "guarded", rated && "rated", isPrivate && "private"].filter(
+    Boolean,
+  );
 }
 
 /**
@@ -101,7 +128,12 @@ function seekLine({ player, rating, options, ...seek }, titleOf, signal) {
   const spec = /** @type {SessionSpec} */ (/** @type {unknown} */ (seek.spec));
   const about = [titleOf(spec.game), ...terms(spec, options)].join(" · ");
   const who = h("p", {}, h("b", {}, `${playerName(player)}, rated ${Math.round(rating)}`), h("small", {}, about));
-  return h("li", {}, who, button("Accept", () => seekGame(spec, options, signal), "primary small"));
+  return h(
+    "li",
+    {},
+    who,
+    button("Accept", () => seekGame(spec, options, signal), "primary small"),
+  );
 }
 
 /**
@@ -144,7 +176,8 @@ function starter(games, first, name, signal) {
 function leaderboard(games, first) {
   const rated = games.filter((game) => game.players.length > 1);
   const ranking = h("div");
-  const draw = async (/** @type {string} */ game) => fill(ranking, rankingTable(await (await sharedClient()).leaderboard(game)));
+  const draw = async (/** @type {string} */ game) =>
+    fill(ranking, rankingTable(await (await sharedClient()).leaderboard(game)));
   const choice = Object.assign(gameMenu(rated, first.name, draw), { ariaLabel: "Game of the leaderboard" });
   draw(choice.value);
   return card("Leaderboard", h("p", {}, choice), ranking);
@@ -156,6 +189,12 @@ function rankingTable(rows) {
   const plots = intervalPlots(
     rows.map(({ rating, deviation }) => ({ value: rating, low: rating - 2 * deviation, high: rating + 2 * deviation })),
   );
-  const cells = rows.map(({ player, rating, games }, place) => [place + 1, playerName(player), Math.round(rating), plots[place], games]);
+  const cells = rows.map(({ player, rating, games }, place) => [
+    place + 1,
+    playerName(player),
+    Math.round(rating),
+    plots[place],
+    games,
+  ]);
   return dataTable("Ratings", ["Rank", "Player", "Rating", "95% interval", "Games"], cells);
 }

@@ -35,6 +35,7 @@ export async function show({ root, query, signal }) {
   const match = new Match(spec, session, game, signal);
   const people = session.info.seats.filter((seat) => seat.human);
   if (people.length === 1) await match.table.face(people[0].seat, session);
+  signal.throwIfAborted();
   fill(root, heading(game.title), match.table.element);
   match.start();
 }
@@ -46,7 +47,7 @@ class Match {
   #inputs;
   /** @type {Playback | undefined} Runs any game that does not wait for a person. */
   #playback;
-  #stopsAtGate = toggle("Stop when the gate steps in", false);
+  #stopsAtGate = toggle("Stop at overrides", false);
   #undoButton = button("Undo", () => this.#inTurn(() => this.#undo()));
   #spec;
   #session;
@@ -80,7 +81,9 @@ class Match {
       this.table.board.selector = (cell) => this.#session.select(cell);
     }
     const again = button("New game", () => go(specAddress("play", { ...this.#spec, moves: [], seed: randomSeed() })));
-    const tools = h("div", "row tools", own, again, hasPerson && game.guardable && guard, this.#analysis.switch);
+    const stops = !hasPerson && info.panel.gated && this.#stopsAtGate;
+    const switches = h("div", "row", stops, hasPerson && game.guardable && guard, this.#analysis.switch);
+    const tools = h("div", "row tools", own, again, switches);
     fill(this.table.controls, tools, this.#entry?.element);
     fill(this.table.lead, this.#analysis.element);
     fill(this.table.foot, guideCard(game, hasPerson));
@@ -111,12 +114,14 @@ class Match {
         const frames = await this.#session.step(this.#stopsAtGate.input.checked ? 1 : count);
         this.#show(frames, playback.animationMs);
         await nextPaint();
-        return this.#session.frame.to_move !== null && !(this.#stopsAtGate.input.checked && frames.some(isIntervention));
+        return (
+          this.#session.frame.to_move !== null && !(this.#stopsAtGate.input.checked && frames.some(isIntervention))
+        );
       });
     const playback = new Playback({ advance, rate: showing(this.#spec.game).rate, signal: this.#signal });
     this.#playback = playback;
     const step = iconButton("right", "One move", () => (playback.pause(), advance(1)));
-    return [playback.button, step, playback.speedMenu(), this.#session.info.panel.gated && this.#stopsAtGate];
+    return [playback.button, step, playback.speedMenu()];
   }
 
   #realTimeControls() {
@@ -129,8 +134,14 @@ class Match {
         this.#show(await this.#session.submit(inputs.take(this.#session.frame)), playback.animationMs);
         return true;
       });
-    const playback = new Playback({ advance, rate: 1000 / controls.tick_ms, signal, onchange: () => this.table.refresh() });
-    const pauseKey = (/** @type {KeyboardEvent} */ event) => event.key === "p" && isFreeKey(event) && playback.button.click();
+    const playback = new Playback({
+      advance,
+      rate: 1000 / controls.tick_ms,
+      signal,
+      onchange: () => this.table.refresh(),
+    });
+    const pauseKey = (/** @type {KeyboardEvent} */ event) =>
+      event.key === "p" && isFreeKey(event) && playback.button.click();
     addEventListener("keydown", pauseKey, { signal });
     addEventListener("blur", () => playback.pause(), { signal });
     // Otherwise a control that was clicked would take the Space key from the game.
@@ -146,7 +157,7 @@ class Match {
   /** @param {Frame} frame */
   #status({ to_move, awaiting_input }) {
     if (to_move === null) return undefined;
-    if (this.#inputs) return this.#playback?.isPlaying ? "Playing: P pauses" : "Press a key to go";
+    if (this.#inputs) return this.#playback?.isPlaying ? undefined : "Paused until you move";
     const { seats } = this.#session.info;
     if (!awaiting_input || seats.filter((seat) => seat.human).length > 1) return undefined;
     return seats.length > 1 ? `Your move, as ${seats[to_move].player}` : "Your move";

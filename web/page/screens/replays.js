@@ -53,12 +53,21 @@ function showGallery({ root, signal, openFile }, gallery) {
         return picture(replay.frame(replay.length >> 1), replay.header.session);
       }),
     );
-    return tile({ title, href: address(`replays/${name}`), text: `${description} ${counted(frame_count - 1, "move")}.`, poster });
+    return tile({
+      title,
+      href: address(`replays/${name}`),
+      text: `${description} ${counted(frame_count - 1, "move")}.`,
+      poster,
+    });
   });
   fill(
     root,
     heading("Replays", "A replay holds every frame of a game, with each check and its evidence."),
-    h("div", "drop-zone", field("Open a file, or drop one anywhere on the page", chooser, "A .gdr replay, checkers in PDN, or Go in SGF.")),
+    h(
+      "div",
+      "drop-zone",
+      field("Open a file, or drop one anywhere on the page", chooser, "A .gdr replay, checkers in PDN, or Go in SGF."),
+    ),
     h("h2", {}, "The gallery"),
     h("ul", "tiles", tiles),
   );
@@ -70,7 +79,8 @@ function showGallery({ root, signal, openFile }, gallery) {
  */
 async function showFile(visit, file) {
   try {
-    if (/\.gdr$/i.test(file.name)) return await showReplay(visit, await readReplay(await file.arrayBuffer()), { title: file.name });
+    if (/\.gdr$/i.test(file.name))
+      return await showReplay(visit, await readReplay(await file.arrayBuffer()), { title: file.name });
     showRecords(visit, file.name, await importGames(file));
   } catch (error) {
     throw new Error(`${file.name}: ${messageOf(error)}`, { cause: error });
@@ -115,7 +125,8 @@ async function showReplay({ root, signal }, replay, about) {
   if (room) {
     const names = room.seats.map(({ player, agent }) => player?.name ?? agent ?? "");
     table.occupantOf = (seat) => h("span", "occupant muted", names[seat]);
-    table.statusFor = ({ index }) => (room.outcome && index === replay.length - 1 ? result(room.outcome, names) : undefined);
+    table.statusFor = ({ index }) =>
+      room.outcome && index === replay.length - 1 ? result(room.outcome, names) : undefined;
   }
   const timeline = new Timeline(table, (index) => replay.frame(index), signal);
   timeline.last = replay.length - 1;
@@ -124,7 +135,15 @@ async function showReplay({ root, signal }, replay, about) {
     fill(verdict, "Checking…");
     fill(verdict, await replay.verify().then(() => "Every frame matches the file's hash.", problem));
   };
-  fill(table.extras, card("This replay", about?.description && h("p", {}, about.description), h("p", {}, button("Verify", verify, "small")), verdict));
+  fill(
+    table.extras,
+    card(
+      "This replay",
+      about?.description && h("p", {}, about.description),
+      h("p", {}, button("Verify", verify, "small")),
+      verdict,
+    ),
+  );
   fill(root, heading(about?.title ?? `Replay of ${session.title}`), table.element);
   await timeline.goTo(0);
   if (!prefersStillness() && replay.length > 1) timeline.playback.play();
@@ -141,7 +160,11 @@ function showRecords({ root, signal }, fileName, games) {
     const sides = [tags.Black ?? tags.PB, tags.White ?? tags.PW].filter(Boolean).join(" v ");
     return `${place + 1}. ${sides || "Game"}${problem ? " (unreadable)" : ""}`;
   };
-  const choice = menu(games.map((game, place) => [String(place), nameOf(game, place)]), "0", open);
+  const choice = menu(
+    games.map((game, place) => [String(place), nameOf(game, place)]),
+    "0",
+    open,
+  );
   const chooser = games.length > 1 && field("Game", choice);
   let viewing = new AbortController();
   onAbort(signal, () => viewing.abort());

@@ -38,17 +38,29 @@ export async function show({ root, name: id, query, signal }) {
   table.occupantOf = seatViews(room, signal);
   const analysis = new AnalysisView(table, (options) => room.analyse(options), signal);
   const supply = supplyView(room.info, (depth) => room.supply(depth));
-  const [offer, actions, links, entryBox] = [h("div", { role: "status" }), h("div", "row"), h("div", "stack"), h("div", "stack")];
+  const [offer, actions, links, entryBox] = [
+    h("div", { role: "status" }),
+    h("div", "row"),
+    h("div", "stack"),
+    h("div", "stack"),
+  ];
   /** @type {MoveEntry | undefined} */
   let entry;
   const inTurn = taskQueue(signal);
-  const seatForm = form("card accented seat-form", () => room.join(), nameField(client), h("button", "button primary", "Take a seat"));
+  const seatForm = form(
+    "card accented seat-form",
+    () => room.join(),
+    nameField(client),
+    h("button", "button primary", "Take a seat"),
+  );
 
   function drawPosition() {
     const isMyTurn = room.state.status === "playing" && room.frame.to_move === room.seat;
     const legal_moves = isMyTurn ? room.frame.legal_moves : [];
     const tickMs = room.info.controls?.tick_ms;
-    table.show([{ ...room.frame, legal_moves, to_move: isOver(room) ? null : room.frame.to_move }], { duration: tickMs });
+    table.show([{ ...room.frame, legal_moves, to_move: isOver(room) ? null : room.frame.to_move }], {
+      duration: tickMs,
+    });
     if (room.seat !== null && !entry) {
       entry = new MoveEntry(table, (move) => (tickMs ? room.input(move) : inTurn(() => room.move(move))), signal);
       table.board.selector = (cell) => room.select(cell);
@@ -65,7 +77,11 @@ export async function show({ root, name: id, query, signal }) {
   function drawActions() {
     const open = openActions(room, client.player.id);
     // Drawing them again would take the keyboard's focus away.
-    if (drawnActions !== String(open)) fill(actions, open.map(([label, action]) => actionButton(room, label, action)));
+    if (drawnActions !== String(open))
+      fill(
+        actions,
+        open.map(([label, action]) => actionButton(room, label, action)),
+      );
     drawnActions = String(open);
   }
 
@@ -81,12 +97,12 @@ export async function show({ root, name: id, query, signal }) {
     if (!detail || detail.state || detail.frame || detail.delta) drawPosition();
     drawActions();
   });
-  room.addEventListener("rematch", ({ detail }) => goToRoom(detail));
+  room.addEventListener("rematch", ({ detail }) => goToRoom(detail, { invite }));
   room.addEventListener("lost", ({ detail }) => table.lead.prepend(problem(detail)));
 
   fill(table.controls, seatForm, offer, h("div", "row tools", actions, analysis.switch), entryBox);
   fill(table.lead, links, analysis.element);
-  fill(table.foot, guideCard(game, room.seat !== null));
+  fill(table.foot, guideCard(game, room.seat !== null || maySit()));
   fill(table.extras, chatCard(room), supply.element);
   const title = heading(room.state.options.title ?? room.info.title);
   fill(root, title, table.element);
@@ -134,10 +150,18 @@ function linksCard(room, givenInvite) {
   const invite = room.watchInvite ?? givenInvite;
   if (isOver(room)) {
     const replay = linkButton("Replay", address("replays", { room: room.id, invite }), "small");
-    return card("This game", h("div", "row", replay, saveButtons(room.info.game, (format) => room.export(format))));
+    return card(
+      "This game",
+      h(
+        "div",
+        "row",
+        replay,
+        saveButtons(room.info.game, (format) => room.export(format)),
+      ),
+    );
   }
   const toWatch = shareBox("Link to watch", address(path, { invite, watch: true }));
-  if (hasOpenSeat(room.state) && (room.invite || !room.state.options.private)) {
+  if (hasOpenSeat(room.state) && room.seat !== null) {
     const invitation = card("Invite", shareBox("Link to play", address(path, { invite: room.invite })), toWatch);
     invitation.classList.add("accented");
     return invitation;

@@ -46,7 +46,10 @@ export async function show({ root, query, signal }) {
     spec.guarded = isOn;
     changed();
   });
-  const gameField = field("Game", gameMenu(games, game.name, (name) => go(specAddress("new", { game: name }))));
+  const gameField = field(
+    "Game",
+    gameMenu(games, game.name, (name) => go(specAddress("new", { game: name }))),
+  );
   const start = button([icon("play"), "Start"], () => go(specAddress("play", spec)), "primary");
   const compare = button("Compare agents", () => go(specAddress("compare", { ...spec, agents: undefined })));
   fill(
@@ -59,8 +62,15 @@ export async function show({ root, query, signal }) {
         "div",
         "stack",
         card("Players", seats, game.guardable && guard, h("div", "row", start, compare)),
-        card("Settings", refusal, h("div", "fields", gameField, settingFields(game, spec, changed), startFields(spec, changed))),
-        card("Or play it online", roomForm(() => spec, signal)),
+        card(
+          "Settings",
+          refusal,
+          h("div", "fields", gameField, settingFields(game, spec, changed), startFields(spec, changed)),
+        ),
+        card(
+          "Or play it online",
+          roomForm(() => spec, signal),
+        ),
       ),
       h("div", "stack", preview, card("What the gate checks", promiseList(game))),
     ),

@@ -63,7 +63,7 @@ const SHOWINGS = {
   },
   tetris: {
     blurb: "The gate keeps a way through the previews.",
-    how: "Fill rows to clear them. In real time, use the keys under the board. Otherwise point at a place; a right click, a long press or F shows another way to lie.",
+    how: "Fill rows to clear them. In real time, use the keys under the board. Otherwise point at a place; a right click, a long press or F tries another placement there.",
     moves: 22,
     poster: { agents: ["greedy"] },
     rate: 2,

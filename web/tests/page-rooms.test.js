@@ -62,6 +62,9 @@ test("two browsers meet by invite link, and finish across a reload and a restart
   await press(guest, "Last move");
   await statusIs(guest, "Host wins");
   assert.equal((await frameOf(guest)).index, 5);
+  await press(guest, "Audit");
+  await sees(guest.locator(".place"), "/ 5");
+  await sees(guest, "Every move is judged");
 });
 
 test("names, titles and chat that hold HTML stay text", async (t) => {

@@ -120,7 +120,7 @@ export class DecisionLog {
   draw() {
     const earlier = this.#intervention && !this.#latest.includes(this.#intervention) && this.#intervention;
     const gated = this.#latest.filter(({ decision }) => decision.verdict);
-    fill(this.gist, gistOf(gated.find(({ decision }) => decision.verdict !== "act") ?? gated[0]));
+    fill(this.gist, gistOf(gated.findLast(({ decision }) => decision.verdict !== "act") ?? gated[0]));
     const bySeat = this.#latest.toSorted((one, other) => one.decision.seat - other.decision.seat);
     fill(
       this.element,

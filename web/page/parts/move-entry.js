@@ -51,7 +51,6 @@ export class MoveEntry {
     if (!this.#pad && (controls || areDirections(moves))) {
       this.#pad = new KeyPad(controls, (move) => this.#press(move), this.#signal);
       this.#table.controls.prepend(this.#pad.element);
-      this.#table.element.classList.add("steered");
     }
     this.#pad?.markCertified(moves);
     this.#drawList();

@@ -1,5 +1,6 @@
 // The exact odds of the Tetris pieces to come, given only what the player has seen.
 
+import { themes } from "../../client/tokens.js";
 import { fill, h } from "../dom.js";
 import { coalesced } from "../timing.js";
 import { card, messageOf } from "../widgets.js";
@@ -9,10 +10,16 @@ import { card, messageOf } from "../widgets.js";
 const DEPTH = 8;
 const GAP_MS = 400;
 
+/** @param {string} kind A piece's letter, or `ended`. */
+function colourOf(kind) {
+  const [light, dark] = [themes.light, themes.dark].map(({ cells }) => Object(cells)[`block_${kind.toLowerCase()}`]);
+  return light && `light-dark(${light}, ${dark})`;
+}
+
 /** @param {SupplyReply["pieces"]} pieces */
 function oddsList(pieces) {
   const chance = (/** @type {[string, string]} */ [kind, odds]) =>
-    h("span", "odds", h("b", `piece ${kind}`, kind), odds !== "1" && odds);
+    h("span", "odds", h("b", { class: "piece", "--tone": colourOf(kind) }, kind), odds !== "1" && odds);
   const firstUnsure = pieces.findIndex((odds) => Object.keys(odds).length > 1);
   const known = firstUnsure < 0 ? pieces : pieces.slice(0, firstUnsure);
   const row = (/** @type {string} */ name, /** @type {[string, string][]} */ chances) =>

@@ -1,7 +1,7 @@
 // The replay player: the gallery, a room's game, or a file of the reader's own.
 
 import { readReplay } from "../../client/replay.js";
-import { address, specAddress } from "../address.js";
+import { address, go, specAddress } from "../address.js";
 import { fill, h } from "../dom.js";
 import { picture } from "../parts/board.js";
 import { lazyPoster, tile } from "../parts/posters.js";
@@ -120,7 +120,7 @@ function readText(file) {
  * @param {{title: string, description?: string}} [about]
  */
 async function showReplay({ root, signal }, replay, about) {
-  const { session, room } = replay.header;
+  const { session, room, spec, log } = replay.header;
   const table = new Table(session, replay.frame(0));
   if (room) {
     const names = room.seats.map(({ player, agent }) => player?.name ?? agent ?? "");
@@ -130,6 +130,11 @@ async function showReplay({ root, signal }, replay, about) {
   }
   const timeline = new Timeline(table, (index) => replay.frame(index), signal);
   timeline.last = replay.length - 1;
+  const audit = () => {
+    // Built-in agents play the same game again, and then the audit can judge the gate too.
+    const moves = log ? Array.from(replay, (frame) => frame.decision?.notation ?? "").slice(1) : spec.moves;
+    go(specAddress("audit", { ...spec, moves }));
+  };
   const verdict = h("small", { role: "status" });
   const verify = async () => {
     fill(verdict, "Checking…");
@@ -140,7 +145,7 @@ async function showReplay({ root, signal }, replay, about) {
     card(
       "This replay",
       about?.description && h("p", {}, about.description),
-      h("p", {}, button("Verify", verify, "small")),
+      h("p", "row", button("Verify", verify, "small"), button("Audit", audit, "small")),
       verdict,
     ),
   );

@@ -49,7 +49,7 @@ export async function show({ root, name: id, query, signal }) {
   const inTurn = taskQueue(signal);
   const seatForm = form(
     "card accented seat-form",
-    () => room.join(),
+    () => room.join().then(() => table.focusBoard()),
     nameField(client),
     h("button", "button primary", "Take a seat"),
   );
@@ -77,12 +77,9 @@ export async function show({ root, name: id, query, signal }) {
   function drawActions() {
     const open = openActions(room, client.player.id);
     // Drawing them again would take the keyboard's focus away.
-    if (drawnActions !== String(open))
-      fill(
-        actions,
-        open.map(([label, action]) => actionButton(room, label, action)),
-      );
+    if (drawnActions === String(open)) return;
     drawnActions = String(open);
+    fill(actions, ...open.map(([label, action]) => actionButton(room, label, action)));
   }
 
   function drawState() {

@@ -118,7 +118,10 @@ test("a move with no cell has a button", async (t) => {
 });
 
 test("Snake waits for a key, runs by itself, and pauses", async (t) => {
-  const page = await site.visit(t, "play?game=snake&seed=1&agents=you&size=60x60&rule.mode=realtime");
+  const page = await site.visit(
+    t,
+    "play?game=snake&seed=1&agents=you&size=200x200&rule.mode=realtime&rule.tick_ms=250",
+  );
   await sees(page, "Paused until you move");
   const [start] = cellsOf(await frameOf(page), "snake_head");
   await page.keyboard.press("ArrowUp");

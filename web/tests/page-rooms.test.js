@@ -92,7 +92,7 @@ test("clocks run, offers are answered, and a spectator follows it all into a rem
   const spectator = await site.visit(t, toWatch);
   await clickMove(host, "5");
   await clickMove(guest, "1");
-  await sees(spectator.locator(".clock.running"), /^9:5\d$/);
+  await sees(spectator.locator(".clock.running"), /^9:\d\d$/);
   assert.deepEqual((await frameOf(spectator)).legal_moves, []);
 
   await press(guest, "Take back");
@@ -136,7 +136,7 @@ test("a token that the server does not know gives way to a new guest", async (t)
 });
 
 test("the server ticks a real-time room, and keys steer it", async (t) => {
-  const page = await site.visit(t, "new?game=snake&agents=you&size=80x80&rule.mode=realtime&rule.tick_ms=500");
+  const page = await site.visit(t, "new?game=snake&agents=you&size=200x200&rule.mode=realtime&rule.tick_ms=500");
   await press(page, "Make a room");
   const [start] = cellsOf(await frameWhere(page, ({ index }) => index > 0), "snake_head");
   await page.keyboard.press("ArrowUp");

@@ -59,13 +59,13 @@ test("a comparison's plots fill in while it runs, and it can be stopped", async 
 });
 
 test("an audit jumps to each blunder, and lets the reader try again from there", async (t) => {
-  // X lets a draw go at move 5, and at move 7 again, after O has missed its win.
-  const page = await site.visit(t, "audit?game=tictactoe&agents=you,you&moves=1;5;8;4;9;7;2;3");
+  // X lets a win go at move 3, and then the draw at move 5.
+  const page = await site.visit(t, "audit?game=tictactoe&agents=you,you&moves=1;2;3;5;4;8");
   await sees(page, "Every move is judged");
-  const session = { game: "tictactoe", agents: ["you", "you"], moves: [..."15849723"] };
+  const session = { game: "tictactoe", agents: ["you", "you"], moves: [..."123548"] };
   const { decisions } = await ask({ type: "audit", spec: { session } });
   const blunders = decisions.filter(({ grade }) => grade === "blunder");
-  assert.ok(blunders.length > 1);
+  assert.equal(blunders.length, 2);
   for (const { index, move } of [...blunders, blunders[0]]) {
     await sees(page.locator(".judgement.blunder"), `Move ${index + 1}: ${move}`);
     assert.equal((await frameOf(page)).index, index + 1);

@@ -115,7 +115,7 @@ function comparisonForm(games, game, draft, running) {
   const agents = draft.agents ?? [];
   const list = h("div", "stack");
   const count = textBox({ name: "spec.games", type: "number", min: 1, required: true, value: running.games });
-  const stopsEarly = toggle("Stop once a lead is proved", Boolean(running.sprt));
+  const stopsEarly = toggle("Stop early, by a sequential test", Boolean(running.sprt));
   const add = button("Add an agent", () => (agents.push("random"), drawAgents()), "small");
   const remove = button("Remove the last", () => (agents.pop(), drawAgents()), "small");
   function drawAgents() {

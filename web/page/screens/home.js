@@ -42,7 +42,7 @@ export async function show({ root, signal }) {
     "li",
     "card waiting elsewhere",
     h("h3", {}, "Or bring company"),
-    h("p", {}, "Any of these can be played in a room, with friends, bots, clocks and ratings."),
+    h("p", {}, "Meet friends and bots in a room, with clocks, chat and ratings."),
     h("p", {}, linkButton("Go to the lobby", "#/lobby", "small")),
   );
   fill(

@@ -32,7 +32,7 @@ export async function show(visit) {
     tile({ title, href: address(`lessons/${name}`), text: summary, poster: poster(spec, steps[1].index) }),
   );
   const stage = (/** @type {string} */ title, /** @type {string} */ text) =>
-    h("li", "card", h("h3", {}, title), h("p", "muted", text));
+    h("li", {}, h("h2", {}, title), h("p", "muted", text));
   fill(
     root,
     heading("How the gate works", "Whoever plays behind the gate, agent or person, only ever proposes a move."),

@@ -32,9 +32,9 @@ const verified = async (file) => (await readReplay(file)).verify();
 
 test("every replay of the gallery verifies", async () => {
   const folder = join(ROOT, "web/gallery");
-  const index = JSON.parse(readFileSync(join(folder, "index.json")));
-  assert.ok(index.length > 0);
-  for (const { file, frame_count } of index) {
+  const { replays } = JSON.parse(readFileSync(join(folder, "index.json")));
+  assert.ok(replays.length > 0);
+  for (const { file, frame_count } of replays) {
     const replay = await readReplay(readFileSync(join(folder, file)));
     assert.equal(replay.length, frame_count);
     await replay.verify();

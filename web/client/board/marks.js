@@ -27,6 +27,7 @@ import { DIRECTIONS } from "./reading.js";
  */
 
 const ROUND_LOOKS = ["wood", "rack", "star", "honeycomb"];
+const SMALL_CELLED_LOOKS = ["lawn", "arcade", "well"];
 const MOST_LOUD_SEALS = 12;
 const { marks: COLOURS } = BRIGHT;
 
@@ -140,7 +141,7 @@ export function paintCertificates(scene, offers) {
   for (const { cell, move } of offers) {
     const isGood = move.certified === true;
     const isQuiet = offers.length > MOST_LOUD_SEALS && isGood === areMostCertified;
-    const size = isQuiet ? 0.085 : look === "lawn" || look === "arcade" ? 0.34 : undefined;
+    const size = isQuiet ? 0.085 : SMALL_CELLED_LOOKS.includes(look) ? 0.38 : undefined;
     if (look === "tray" && Object.hasOwn(DIRECTIONS, move.notation)) {
       at(pen, sideOf(scene, DIRECTIONS[move.notation], 13), () => seal(pen, isGood), 10 * pixel);
     } else {

@@ -49,7 +49,7 @@ import { colourOf, paintBodies, paintThing, thingAt } from "./things.js";
  */
 
 const FLIPPABLE_LOOKS = ["chequer", "wood", "star", "honeycomb"];
-/** Here a move's cell only stands for its direction, so a mark on it would mislead. */
+/** Here the moves are directions. */
 const STEERED_LOOKS = ["lawn", "arcade", "tray"];
 const MAP_PIXELS = 84;
 
@@ -242,10 +242,11 @@ export function paintPosition(scene, movers, progress, lifted) {
     if (tint !== null)
       sprites.stamp(pen, `claim ${tint}`, geometry.centre(point), (own) => paintClaim(own, scene, tint));
   }
-  const isSteered = STEERED_LOOKS.includes(look);
+  // A direction's cell is only a token, and a shape's may have been cleared or have fallen since.
+  const hidesLastMove = STEERED_LOOKS.includes(look) || look === "well";
   if (movers.length === 0)
     paintMarks(
       scene,
-      board.overlays.filter(({ overlay }) => !isSteered || overlay !== "last_move"),
+      board.overlays.filter(({ overlay }) => !hidesLastMove || overlay !== "last_move"),
     );
 }

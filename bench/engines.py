@@ -31,6 +31,7 @@ PLAYOUT_GAMES = [
     ("go 9", "go(board_size=9)", 10),
     ("go 19", "go(board_size=19)", 10),
     ("chinese_checkers", "chinese_checkers", 2),
+    ("2048", "2048", 20),
 ]
 TREE_SEARCH_TARGET = 5
 PLAYOUT_ROUNDS = 3
@@ -108,7 +109,8 @@ def solver() -> None:
 
 def turns(state: pyspiel.State) -> int:
     """Whole moves: OpenSpiel makes each hop of a jump an action of its own."""
-    return sum(1 for _ in itertools.groupby(step.player for step in state.full_history()))
+    runs = itertools.groupby(step.player for step in state.full_history())
+    return sum(player != pyspiel.PlayerId.CHANCE for player, _ in runs)
 
 
 def peer_bots(game: pyspiel.Game, seed: int) -> tuple[float, float]:

@@ -21,3 +21,13 @@ install_node_tools() {
   fi
   export PATH="$PWD/node_modules/.bin:$PATH"
 }
+
+install_chromium() {
+  if [ -z "${GROUNDED_CHROMIUM:-}" ] && ! command -v chromium >/dev/null; then
+    local as_root=()
+    [ "$(id -u)" -eq 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update --quiet --quiet
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install --quiet --quiet --yes --no-install-recommends chromium fonts-dejavu-core >/dev/null
+  fi
+}

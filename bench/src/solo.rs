@@ -15,9 +15,9 @@ const TIME: Duration = Duration::from_secs(1);
 const TICKS: usize = 5000;
 
 /// The mean µs of a move with no frame, over as many games as fit the time.
-fn move_cost(mut spec: Value, agent: &str) -> f64 {
+fn move_cost(game: &str, mut spec: Value, agent: &str) -> f64 {
     let (started, worker, mut moves) = (Instant::now(), &mut Worker::patient(), 0);
-    spec["agents"] = json!([agent]);
+    (spec["game"], spec["agents"]) = (json!(game), json!([agent]));
     while started.elapsed() < TIME {
         spec["seed"] = json!(5000 + moves);
         let spec = serde_json::from_value(spec.clone()).unwrap();
@@ -33,26 +33,26 @@ fn move_cost(mut spec: Value, agent: &str) -> f64 {
 fn growth() {
     let agents = ["greedy", "gated:1", "grounded"];
     println!("A move with no frame, in µs: at the usual size / at a large one");
-    println!("{:38}{}", "", agents.map(|agent| format!("{agent:>20}")).concat());
+    println!("{:30}{}", "", agents.map(|agent| format!("{agent:>20}")).concat());
+    let sized = |size: &str| json!({ "size": size });
     let boards = [
-        ("snake", [("20x20", json!({})), ("64x64", json!({}))]),
-        ("tetris", [("10x20", json!({})), ("10x20", json!({}))]),
-        ("minesweeper", [("30x16", json!({ "mines": 99 })), ("80x60", json!({ "mines": 990 }))]),
-        ("2048", [("4x4", json!({})), ("8x8", json!({}))]),
-        ("breakout", [("20x20", json!({})), ("64x64", json!({}))]),
+        ("snake", vec![sized("20x20"), sized("64x64")]),
+        ("tetris", vec![sized("10x20")]),
+        (
+            "minesweeper",
+            vec![sized("30x16"), json!({ "size": "80x60", "rules": { "mines": 990 } })],
+        ),
+        ("2048", vec![sized("4x4"), sized("8x8")]),
+        ("breakout", vec![sized("20x20"), sized("64x64")]),
     ];
-    for (game, sizes) in boards {
+    for (game, specs) in boards {
+        let each =
+            |text: &dyn Fn(&Value) -> String| Vec::from_iter(specs.iter().map(text)).join(" / ");
         let cell = |agent| {
-            let [usual, large] = sizes.each_ref().map(|(size, rules)| {
-                move_cost(json!({ "game": game, "size": size, "rules": rules }), agent)
-            });
-            format!("{:>20}", format!("{usual:.2} / {large:.2}"))
+            format!("{:>20}", each(&|spec| format!("{:.2}", move_cost(game, spec.clone(), agent))))
         };
-        println!(
-            "{:38}{}",
-            format!("{game} {} / {}", sizes[0].0, sizes[1].0),
-            agents.map(cell).concat()
-        );
+        let sizes = each(&|spec| spec["size"].as_str().unwrap().into());
+        println!("{:30}{}", format!("{game} {sizes}"), agents.map(cell).concat());
     }
 }
 

@@ -34,7 +34,7 @@ impl Output {
     /// replaced only if it is empty or `is_expendable`.
     pub fn prepare(path: &Path, is_expendable: impl Fn(&[u8]) -> bool) -> anyhow::Result<Self> {
         let output = Self { path: path.into(), replaces: path.is_file() };
-        if path != "-" {
+        if path != "-" && !output.is_device() {
             output.draft().with_context(|| format!("cannot write {path:?}"))?;
             let is_free = !path.exists()
                 || (output.replaces
@@ -45,6 +45,11 @@ impl Output {
             );
         }
         Ok(output)
+    }
+
+    /// Such as a pipe, or `/dev/null`.
+    fn is_device(&self) -> bool {
+        self.path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
     }
 
     fn draft(&self) -> io::Result<tempfile::NamedTempFile> {
@@ -60,15 +65,19 @@ impl Output {
             return Ok(io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())?);
         }
         let write = || {
+            if self.is_device() {
+                return std::fs::write(&self.path, bytes);
+            }
             let mut draft = self.draft()?;
             draft.write_all(bytes).and_then(|()| draft.as_file().sync_all())?;
-            io::Result::Ok(if self.replaces {
+            let named = if self.replaces {
                 draft.persist(&self.path)
             } else {
                 draft.persist_noclobber(&self.path)
-            }?)
+            };
+            Ok(named.map(drop)?)
         };
-        write().map(drop).with_context(|| format!("cannot write {:?}", self.path))
+        write().with_context(|| format!("cannot write {:?}", self.path))
     }
 }
 

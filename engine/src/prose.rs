@@ -1,5 +1,12 @@
 //! Phrases that several games use in their notes and evidence.
 
+use std::fmt::Display;
+
+/// `1 stone` or `n stones`.
+pub fn counted<N: Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == N::from(1) { "" } else { "s" })
+}
+
 /// `1 ply` or `n plies`.
 pub fn plies(count: impl Into<i32>) -> String {
     match count.into() {

@@ -119,7 +119,7 @@ impl Driver {
     pub fn wind_up(&mut self) {
         self.winding_up = true;
         self.active.iter().for_each(|active| active.cancel.cancel());
-        self.visitor.iter().for_each(|visitor| _ = visitor.cancel(|_| true));
+        self.visitor.iter_mut().for_each(|visitor| _ = visitor.cancel(|_| true));
     }
 
     /// Notes the round trip to the client.
@@ -184,7 +184,7 @@ impl Driver {
         let active = self.active.as_ref().filter(|active| active.id == Some(target));
         let mut found = active.inspect(|active| active.cancel.cancel()).is_some();
         found |=
-            self.visitor.as_ref().is_some_and(|visitor| visitor.cancel(|id| id == Some(target)));
+            self.visitor.as_mut().is_some_and(|visitor| visitor.cancel(|id| id == Some(target)));
         for waiting in self.backlog.iter_mut().filter(|waiting| waiting.received.id == Some(target))
         {
             (waiting.cancelled, found) = (true, true);

@@ -32,12 +32,13 @@ pub async fn serve(
     shutdown: CancellationToken,
 ) -> io::Result<()> {
     let on_loopback = listener.local_addr()?.ip().to_canonical().is_loopback();
-    let site = Arc::new(Site { host, origins, on_loopback, shutdown, tasks: TaskTracker::new() });
+    let (closing, tasks) = (CancellationToken::new(), TaskTracker::new());
+    let site = Arc::new(Site { host, origins, on_loopback, shutdown: closing, tasks });
     let (routes, door) = (http::routes(site.clone()), Door::default());
     // `axum::serve` has no limit on a handshake's time, nor on connections. Its `accept` is still
     // of use: it waits out errors such as running out of files.
     while let Some((stream, peer)) =
-        site.shutdown.run_until_cancelled(Listener::accept(&mut listener)).await
+        shutdown.run_until_cancelled(Listener::accept(&mut listener)).await
     {
         tracing::debug!(%peer, "accepted");
         if let Some(ticket) = door.admit(peer.ip(), &site.host.limits) {
@@ -45,6 +46,8 @@ pub async fn serve(
         }
     }
     drop(listener);
+    site.host.store.uptime().stop();
+    site.shutdown.cancel();
     site.tasks.close();
     site.tasks.wait().await;
     Ok(())

@@ -32,7 +32,9 @@ BINARY, IS_WRITING = str(Path(sys.argv[1]).resolve()), "--write" in sys.argv
 
 
 def run(*command: str, given: bytes = b"", folder: Path = ROOT) -> bytes:
-    return subprocess.run(command, input=given, cwd=folder, stdout=subprocess.PIPE, check=True).stdout
+    return subprocess.run(
+        command, input=given, cwd=folder, stdout=subprocess.PIPE, check=True
+    ).stdout
 
 
 def text_of(replay: bytes) -> bytes:

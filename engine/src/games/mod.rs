@@ -8,6 +8,7 @@ pub mod go;
 pub mod hexxagon;
 pub mod minesweeper;
 pub mod snake;
+pub mod tetris;
 pub mod tictactoe;
 pub mod twenty48;
 
@@ -22,6 +23,7 @@ pub static REGISTRY: Registry = &[
     &hexxagon::DEF,
     &chinese_checkers::DEF,
     &snake::DEF,
+    &tetris::DEF,
     &minesweeper::DEF,
     &twenty48::DEF,
     &breakout::DEF,

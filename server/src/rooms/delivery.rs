@@ -51,6 +51,7 @@ impl Outbox {
         {
             self.deliver(host, delivery);
         }
+        self.held.shrink_to(2);
     }
 
     fn deliver(&self, host: &Arc<Host>, delivery: Delivery) {

@@ -145,6 +145,8 @@ impl LiveRoom {
                     .next_wake(&self.host, now)
                     .into_iter()
                     .for_each(|at| self.wake_by(desk, at, now));
+                // A room that waits keeps nothing of a past burst.
+                desk.tasks.shrink_to(1);
                 desk.table = Some(table);
             }
             Err(halt) => self.stop(desk, table, halt),
@@ -207,15 +209,15 @@ impl LiveRoom {
         desk.timer.replace((at, timer.abort_handle())).into_iter().for_each(|(_, old)| old.abort());
     }
 
-    pub fn reschedule(&self, due: Option<Millis>) {
+    pub fn reschedule(&self, seq: usize, due: Option<Millis>) {
         let id = self.id;
-        self.host.store.read(move |journal| journal.reschedule(id, due), drop);
+        self.host.store.read(move |journal| journal.reschedule(id, seq, due), drop);
     }
 
     /// Keeps the sweeper from loading a room again and again that only fails.
     fn shelve(&self, error: &Error) {
         tracing::error!(room = %self.id, %error, "the room cannot go on");
-        self.reschedule(None);
+        self.reschedule(usize::MAX, None);
     }
 
     fn fail(&self, desk: &mut Desk, readers: Vec<Reader>, error: &Error) {

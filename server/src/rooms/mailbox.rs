@@ -134,7 +134,7 @@ impl Mailbox {
         let mut contents = self.contents.lock();
         let Some(mail) = contents.queue.pop_front() else {
             // An idle connection keeps nothing of a past burst.
-            contents.queue.shrink_to(4);
+            contents.queue.shrink_to(1);
             if let Some((&topic, is_asked)) =
                 contents.behind.iter_mut().find(|(_, is_asked)| !**is_asked)
             {

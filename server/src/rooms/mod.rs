@@ -181,6 +181,25 @@ fn retry() -> Error {
     Error::new(
         ErrorCode::Session,
         "retry",
-        "the store is not working just now; it is safe to send that again",
+        "the server cannot store anything just now; it is safe to send that again",
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn an_address_makes_only_so_many_rooms_a_minute_loopback_aside() {
+        let limits = Limits { rooms_per_minute: 2, ..Limits::default() };
+        let host =
+            Host::start(&[], limits, std::num::NonZeroUsize::MIN, &Default::default()).unwrap();
+        let player = Player { id: "g:1".into(), name: String::new(), bot: false };
+        let reasons = |address: &str| {
+            let refusal = |()| check_founding(&host, &player, address.parse().ok()).err();
+            [(); 3].map(refusal).map(|error| error.map(|error| error.reason).unwrap_or_default())
+        };
+        assert_eq!(["192.0.2.1", "192.0.2.2"].map(reasons), [["", "", "rooms_per_minute"]; 2]);
+        assert_eq!(reasons("127.0.0.1"), [""; 3]);
+    }
 }

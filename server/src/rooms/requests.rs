@@ -89,7 +89,7 @@ impl Table {
             Deed::Wake => self.prompt(live, at)?,
             // The store's time may be too early, as when a limit has been raised since.
             Deed::Sweep if !self.room.is_attended() => {
-                live.reschedule(self.room.due(&live.host.limits))
+                live.reschedule(self.room.seq(), self.room.due(&live.host.limits))
             }
             Deed::Sweep => {}
         }
@@ -130,7 +130,6 @@ impl Table {
                 self.room.admit(Some(player), watch.invite.as_deref())?;
                 Ruling::Entry { seating: None, since: watch.since }
             }
-            Ask::Refuse(error) => return Err(Error::clone(error).into()),
             Ask::Leave => Ruling::Exit(self.room.leave(player)),
             Ask::Move { request, lag } => {
                 match self.room.play(

@@ -54,10 +54,8 @@ pub(super) enum Ask {
         lag: Millis,
     },
     Input(String),
-    Act(Act),
+    Act(Box<Act>),
     Say(String),
-    /// Refused already.
-    Refuse(Box<Error>),
 }
 
 /// Asks for a copy of the session, for long work that should not hold up the room.

@@ -32,11 +32,20 @@ pub(crate) struct Heard {
     pub weight: usize,
 }
 
-/// A request about a room that is being answered from a copy, and those that came after it.
-struct Consultation {
+/// A request, with what it counts towards the connection's backlog.
+struct Asked {
     id: Option<Id>,
-    cancel: CancellationToken,
-    parked: VecDeque<(Option<Id>, Request, usize)>,
+    request: Request,
+    weight: usize,
+    is_cancelled: bool,
+}
+
+/// A room has one request from each connection at a time. That keeps them in order, and no client can
+/// fill a room's queue ahead of its players.
+struct Line {
+    /// For a request that can be cut short.
+    cancel: Option<(Option<Id>, CancellationToken)>,
+    waiting: VecDeque<Asked>,
 }
 
 /// Dropping it leaves every room.
@@ -44,7 +53,7 @@ pub(crate) struct Visitor {
     host: Arc<Host>,
     caller: Arc<Caller>,
     address: Option<IpAddr>,
-    consultations: HashMap<Uuid, Consultation>,
+    lines: HashMap<Uuid, Line>,
     /// The weight of the requests that have no reply yet.
     owed: usize,
     /// Whether one of those holds up the requests that name no room.
@@ -63,12 +72,11 @@ impl Visitor {
         payer: Payer,
     ) -> Self {
         let caller = Arc::new(Caller { mailbox: Mailbox::new(payer).into(), player, view });
-        let consultations = HashMap::new();
         Self {
             host,
             caller,
             address,
-            consultations,
+            lines: HashMap::new(),
             owed: 0,
             is_held_up: false,
             knows_lobby: false,
@@ -125,49 +133,48 @@ impl Visitor {
     pub fn handle(&mut self, id: Option<Id>, request: Request, weight: usize) {
         self.owed += weight;
         self.caller.mailbox.stay_awake();
-        self.route(id, request, weight);
-    }
-
-    fn route(&mut self, id: Option<Id>, request: Request, weight: usize) {
         let reply = |holds| Reply::new(self.caller.clone(), id, holds, weight);
         let is_lobby = matches!(&request, Request::Leave(leave) if leave.room == LOBBY);
-        let room = match request.room().filter(|_| !is_lobby).map(parse_id) {
-            Some(Ok(room)) => room,
-            Some(Err(error)) => return reply(Holds::Nothing).with_error(&error).release(),
+        match request.room().filter(|_| !is_lobby).map(parse_id) {
+            Some(Ok(room)) => {
+                let asked = Asked { id, request, weight, is_cancelled: false };
+                match self.lines.get_mut(&room) {
+                    Some(line) => line.waiting.push_back(asked),
+                    None => self.ask_room(room, asked, VecDeque::new()),
+                }
+            }
+            Some(Err(error)) => reply(Holds::Nothing).with_error(&error).release(),
             None => {
                 let reply = reply(if is_lobby { Holds::Nothing } else { Holds::Connection });
                 self.is_held_up |= !is_lobby;
-                return self.in_lobby(request, reply);
+                self.in_lobby(request, reply);
             }
-        };
-        if let Some(consultation) = self.consultations.get_mut(&room) {
-            return consultation.parked.push_back((id, request, weight));
         }
-        let ask = match request {
+    }
+
+    fn ask_room(&mut self, room: Uuid, asked: Asked, waiting: VecDeque<Asked>) {
+        let reply = Reply::new(self.caller.clone(), asked.id, Holds::Room(room), asked.weight);
+        let line = self.lines.entry(room).insert_entry(Line { cancel: None, waiting }).into_mut();
+        let ask = match asked.request {
             Request::Move(request) => Ask::Move { request, lag: self.lag },
             Request::Input(input) => Ask::Input(input.notation),
             Request::Join(join) => Ask::Join(join.into()),
             Request::Watch(watch) => Ask::Watch(watch.into()),
             Request::Leave(_) => Ask::Leave,
-            Request::Act(act) => Ask::Act(act),
+            Request::Act(act) => Ask::Act(act.into()),
             Request::Say(say) => Ask::Say(say.text),
             request => {
-                let cancel = CancellationToken::new();
-                consult::answer(
-                    &self.host,
-                    room,
-                    request,
-                    reply(Holds::Room(room)),
-                    cancel.clone(),
-                );
-                self.consultations
-                    .insert(room, Consultation { id, cancel, parked: VecDeque::new() });
-                return;
+                let (_, cancel) = line.cancel.insert((asked.id, CancellationToken::new()));
+                if asked.is_cancelled {
+                    cancel.cancel();
+                }
+                return consult::answer(&self.host, room, request, reply, cancel.clone());
             }
         };
-        // A refusal goes by way of the room too, so that it keeps its place among the replies.
-        let ask = self.check_rates(&ask).map_or_else(|error| Ask::Refuse(error.into()), |()| ask);
-        super::send(&self.host, room, Deed::Request(ask, reply(Holds::Nothing)));
+        match self.check_rates(&ask) {
+            Ok(()) => super::send(&self.host, room, Deed::Request(ask, reply)),
+            Err(error) => reply.with_error(&error).release(),
+        }
     }
 
     fn check_rates(&self, ask: &Ask) -> Result<(), Error> {
@@ -234,10 +241,19 @@ impl Visitor {
         )
     }
 
-    /// Cuts short the consultations whose ids are `wanted`. False if there are none.
-    pub fn cancel(&self, is_wanted: impl Fn(Option<Id>) -> bool) -> bool {
-        let found = self.consultations.values().filter(|consultation| is_wanted(consultation.id));
-        found.map(|consultation| consultation.cancel.cancel()).count() > 0
+    /// Cuts short the long requests with these ids. False if there is no such request.
+    pub fn cancel(&mut self, is_wanted: impl Fn(Option<Id>) -> bool) -> bool {
+        let mut found = false;
+        for line in self.lines.values_mut() {
+            if let Some((_, cancel)) = line.cancel.as_ref().filter(|(id, _)| is_wanted(*id)) {
+                cancel.cancel();
+                found = true;
+            }
+            for asked in line.waiting.iter_mut().filter(|asked| is_wanted(asked.id)) {
+                (asked.is_cancelled, found) = (true, true);
+            }
+        }
+        found
     }
 
     /// The next message, if there is one. Otherwise the task is woken when there is.
@@ -267,9 +283,11 @@ impl Visitor {
             Holds::Nothing => {}
             Holds::Connection => self.is_held_up = false,
             Holds::Room(room) => {
-                let parked =
-                    self.consultations.remove(&room).into_iter().flat_map(|done| done.parked);
-                parked.for_each(|(id, request, weight)| self.route(id, request, weight));
+                let mut waiting =
+                    self.lines.remove(&room).map(|line| line.waiting).unwrap_or_default();
+                if let Some(next) = waiting.pop_front() {
+                    self.ask_room(room, next, waiting);
+                }
             }
         }
     }

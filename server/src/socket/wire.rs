@@ -15,6 +15,7 @@ use tungstenite::protocol::frame::coding::{Data, OpCode};
 
 /// The bytes that may gather before they must be sent.
 const BURST_BYTES: usize = 128 << 10;
+const HEADER_BYTES: usize = 10;
 
 pub(super) struct Wire {
     pub tcp: TcpStream,
@@ -30,9 +31,9 @@ impl Wire {
     }
 
     pub fn push_text(&mut self, text: &[u8]) {
-        if self.buffer.is_empty() {
-            self.buffer.reserve(BURST_BYTES);
-        }
+        // Most flushes hold one message. A second one is taken for the start of a burst.
+        let room = if self.buffer.is_empty() { HEADER_BYTES + text.len() } else { BURST_BYTES };
+        self.buffer.reserve(room.saturating_sub(self.buffer.len()));
         let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
         header.format(text.len() as u64, &mut self.buffer).expect("writing to memory cannot fail");
         self.buffer.extend_from_slice(text);

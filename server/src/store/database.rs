@@ -53,7 +53,7 @@ pub(super) fn open(folder: Option<&Path>) -> Result<(Connection, Option<File>), 
     connection.set_prepared_statement_cache_capacity(64);
     connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-         PRAGMA journal_size_limit = 67108864;",
+         PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -1024;",
     )?;
     let transaction = connection.transaction()?;
     MIGRATIONS[format..].iter().try_for_each(|migration| transaction.execute_batch(migration))?;

@@ -200,10 +200,16 @@ impl Journal {
         Ok(ids.collect::<Result<_, _>>()?)
     }
 
-    /// Sets when a room is due, for a room that was loaded and found nothing to record.
-    pub fn reschedule(&mut self, room: Uuid, due: Option<Millis>) -> Result<(), StoreError> {
+    /// Sets when a room is due, unless its log has grown past the event `seq` meanwhile.
+    pub fn reschedule(
+        &mut self,
+        room: Uuid,
+        seq: usize,
+        due: Option<Millis>,
+    ) -> Result<(), StoreError> {
         self.recover()?;
-        let Some(head) = self.head(room)?.filter(|head| head.due != due) else { return Ok(()) };
+        let is_outdated = |head: &Head| head.due != due && head.length as usize - 1 <= seq;
+        let Some(head) = self.head(room)?.filter(is_outdated) else { return Ok(()) };
         self.set_due(head.number, due)?;
         self.heads.insert(room, Head { due, ..head });
         Ok(())

@@ -17,6 +17,8 @@ pub(crate) fn now() -> Millis {
 pub(crate) struct Uptime {
     /// The server counts as serving until then. It is 0 while the store is failing.
     vouched_until: AtomicI64,
+    /// When it began to shut down, if it has.
+    stopped_at: AtomicI64,
     latest_outage_end: AtomicI64,
     /// Each from its start to its end, oldest first.
     outages: RwLock<Vec<(Millis, Millis)>>,
@@ -25,11 +27,31 @@ pub(crate) struct Uptime {
 impl Uptime {
     /// The first commit will end an outage.
     pub(super) fn new(outages: Vec<(Millis, Millis)>) -> Self {
-        Self { vouched_until: 0.into(), latest_outage_end: 0.into(), outages: outages.into() }
+        Self {
+            vouched_until: 0.into(),
+            stopped_at: Millis::MAX.into(),
+            latest_outage_end: 0.into(),
+            outages: outages.into(),
+        }
     }
 
     /// While this is false, no room may record an event.
     pub fn is_serving(&self, now: Millis) -> bool {
+        self.is_unbroken(now) && now < self.stopped_at.load(SeqCst)
+    }
+
+    /// Begins the outage before the sockets close, so that nobody is taken to have left.
+    pub fn stop(&self) {
+        self.stopped_at.store(now(), SeqCst);
+    }
+
+    /// What the heartbeat should say.
+    pub(super) fn last_served(&self, now: Millis) -> Millis {
+        now.min(self.stopped_at.load(SeqCst))
+    }
+
+    /// Whether there has been no outage since the last commit.
+    pub(super) fn is_unbroken(&self, now: Millis) -> bool {
         now <= self.vouched_until.load(SeqCst)
     }
 

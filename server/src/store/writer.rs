@@ -130,7 +130,7 @@ impl Writer {
     /// Whether each append was stored.
     fn commit(&mut self, appends: &[Append]) -> Result<Vec<bool>, StoreError> {
         let (now, uptime, mut tally) = (now(), &self.facts.uptime, Tally::new());
-        let outage_since = (!uptime.is_serving(now)).then_some(self.last_commit);
+        let outage_since = (!uptime.is_unbroken(now)).then_some(self.last_commit);
         let is_beat = outage_since.is_some() || Instant::now() >= self.next_beat;
         if is_beat {
             (self.next_beat, self.beats) = (Instant::now() + HEARTBEAT, self.beats + 1);
@@ -143,7 +143,9 @@ impl Writer {
                 journal.connection.execute("INSERT INTO outages VALUES (?, ?)", (since, now))?;
             }
             if is_beat {
-                journal.connection.execute("UPDATE server SET heartbeat = ?", [now])?;
+                journal
+                    .connection
+                    .execute("UPDATE server SET heartbeat = ?", [uptime.last_served(now)])?;
             }
             if is_settling {
                 journal.settle()?;
@@ -164,7 +166,7 @@ impl Writer {
     }
 
     fn fail(&mut self, error: &StoreError) -> Vec<bool> {
-        if self.facts.uptime.is_serving(now()) {
+        if self.facts.uptime.is_unbroken(now()) {
             tracing::error!(%error, "cannot write to the store; moves are refused until it works again");
         }
         self.facts.uptime.note_failure();

@@ -4,9 +4,10 @@ use super::field::{BALL, BRICK_WIDTH, Breakout, RISE};
 use super::flight::Ball;
 use super::paddle::Shift;
 use super::planner::{MAX_DEPTH, Spins};
-use super::rules::{Position, counted};
+use super::rules::Position;
 use crate::game::{Agents, Rules, Thought};
 use crate::level::Level;
+use crate::prose::counted;
 use crate::protocol::{Scalars, Text};
 use crate::rng::Rng;
 use crate::worker::{Interrupted, Worker};
@@ -33,7 +34,7 @@ impl Thought for Intent {
             Self::Watches => "has no ball to meet".into(),
             Self::Waits => "keeps every aim open".into(),
             Self::Aims { flights } => {
-                format!("aims, looking {} ahead", counted(flights.into(), "flight")).into()
+                format!("aims, looking {} ahead", counted(flights, "flight")).into()
             }
         }
     }

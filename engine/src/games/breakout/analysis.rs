@@ -6,8 +6,9 @@ use super::field::Breakout;
 use super::flight::Landing;
 use super::paddle::{Shift, Slots};
 use super::planner::{Plan, Spins};
-use super::rules::{Position, counted};
+use super::rules::Position;
 use crate::game::{Analyst, Appraisal, Inquiry, RatedMove, Rating};
+use crate::prose::counted;
 use crate::protocol::{Effort, Scalars};
 use crate::worker::{Halt, Interrupted, Worker, within_budget};
 

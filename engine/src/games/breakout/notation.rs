@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 
 use super::field::{Breakout, MAX_DRIFT, RISE};
 use super::paddle::Shift;
-use super::rules::{Position, SERVE_PAUSE, counted};
+use super::rules::{Position, SERVE_PAUSE};
 use super::wall::Wall;
 use crate::game::Notation;
+use crate::prose::counted;
 use crate::protocol::{Text, quoted};
 
 impl Shift {

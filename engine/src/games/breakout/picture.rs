@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::field::{BALL, Breakout, CELL};
 use super::paddle::Shift;
-use super::rules::{Position, counted};
+use super::rules::Position;
 use super::wall::Wall;
 use crate::game::{Change, Event, Picture, Progress};
+use crate::prose::counted;
 use crate::protocol::{
     Board, CellKind, CellNote, Number, Overlay, Point, Scalars, TransitionStill,
 };

@@ -8,6 +8,7 @@ use super::paddle::{Shift, Slots};
 use super::spin::Spin;
 use super::wall::Wall;
 use crate::game::{Ending, Next, Rules};
+use crate::prose::counted;
 use crate::protocol::{KeyBinding, Number, RealtimeControls};
 use crate::rng::Rng;
 
@@ -29,11 +30,6 @@ pub struct Position {
     pub(super) spin: Option<i32>,
     /// Follows from the rest. It is kept so that a flight is traced once, not on every tick.
     pub(super) landing: Landing,
-}
-
-/// `1 ball` or `n balls`.
-pub(super) fn counted(count: i32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl Breakout {

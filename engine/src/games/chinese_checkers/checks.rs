@@ -7,6 +7,7 @@ use super::rules::NAMES;
 use super::{ChineseCheckers, Move, Position};
 use crate::game::{Checks, Rules};
 use crate::level::Level;
+use crate::prose::counted;
 use crate::protocol::{Check, Named, Text};
 use crate::worker::{Interrupted, Worker};
 
@@ -120,8 +121,8 @@ impl Checks for ChineseCheckers {
 
     fn explain(&self, view: &Position, _: &Move, evidence: &Evidence) -> Vec<Check> {
         let home = || format!("The move brings {} home.", NAMES[view.mover]);
-        let (count, lag) = (evidence.advance.abs(), evidence.lag_in_words());
-        let steps = if count == 1 { "1 step".to_owned() } else { format!("{count} steps") };
+        let (steps, lag) =
+            (counted(evidence.advance.unsigned_abs(), "step"), evidence.lag_in_words());
         let ground = match evidence.advance {
             _ if evidence.finishes => home(),
             1.. => format!("The move gains {steps}."),

@@ -1,10 +1,10 @@
 //! Analysis: a tree search that gives every move its share, and who ends up with each point.
 
 use super::agents::percent;
-use super::rules::points;
 use super::simulation::Rollouts;
 use super::{Go, Move, Position};
 use crate::game::{Analyst, Appraisal, Inquiry, RatedMove, Rating, Rules};
+use crate::prose::counted;
 use crate::protocol::{Effort, Heat, Number, Point, Scalars};
 use crate::rng::Rng;
 use crate::search::monte_carlo::{Aim, Rated, Tree};
@@ -36,8 +36,8 @@ impl Go {
             if ends(candidate) {
                 let (value, note) = match lead {
                     0.0 => (0.0, "draws".to_owned()),
-                    ..0.0 => (-1.0, format!("loses by {}", points(-lead))),
-                    _ => (1.0, format!("wins by {}", points(lead))),
+                    ..0.0 => (-1.0, format!("loses by {}", counted(-lead, "point"))),
+                    _ => (1.0, format!("wins by {}", counted(lead, "point"))),
                 };
                 let rating = Rating { value, score: Some(lead), exact: true };
                 return RatedMove { candidate, rating, note: note.into() };

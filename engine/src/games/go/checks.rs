@@ -3,11 +3,11 @@
 use super::agents::SEARCH_MOVES;
 use super::board::{Board, Colour};
 use super::grid::Spot;
-use super::rules::{points, stones};
 use super::tactics::{LARGEST_SACRIFICE, Ladder};
 use super::{Go, Move, Position};
 use crate::game::{Checks, Rules};
 use crate::level::Level;
+use crate::prose::counted;
 use crate::protocol::{Check, Named, Text};
 use crate::rng::Rng;
 use crate::search::monte_carlo::Aim;
@@ -97,7 +97,7 @@ fn fate(board: &Board, stone: Spot, ladder: &mut Ladder) -> Fate {
 }
 
 fn standing(view: &Position, lead: f32) -> String {
-    let (player, margin) = (view.player(), points(lead.abs().into()));
+    let (player, margin) = (view.player(), counted(lead.abs(), "point"));
     match lead {
         0.0 => "Counted as it stands, the board is a draw".to_owned(),
         ..0.0 => format!("Counted as it stands, the board loses for {player} by {margin}"),
@@ -106,7 +106,7 @@ fn standing(view: &Position, lead: f32) -> String {
 }
 
 fn told(fate: Fate, size: u16, rival: &str) -> String {
-    let group = format!("The group of {}", stones(size.into()));
+    let group = format!("The group of {}", counted(size, "stone"));
     match fate {
         Fate::Breathes(liberties) => format!("{group} has {liberties} liberties."),
         Fate::HoldsKo => format!("The ko rule bars {rival} from taking the stone at once."),

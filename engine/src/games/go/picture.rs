@@ -3,9 +3,9 @@
 use super::board::Colour;
 use super::grid::NOWHERE;
 use super::notation::letter;
-use super::rules::stones;
 use super::{Go, Move, Position};
 use crate::game::{Change, Event, Next, Picture, Progress, Rules};
+use crate::prose::counted;
 use crate::protocol::{
     Board, CellKind, CellNote, Number, Overlay, Point, Scalars, TransitionStill,
 };
@@ -66,9 +66,11 @@ impl Picture for Go {
         let after = &change.after.board;
         let size = after.just_taken().len();
         let effect = match size {
-            _ if after.colour(spot) == Colour::Empty => format!(" and gives up {}", stones(size)),
+            _ if after.colour(spot) == Colour::Empty => {
+                format!(" and gives up {}", counted(size, "stone"))
+            }
             _ if after.ko != NOWHERE => " and takes the ko".to_owned(),
-            1.. => format!(" and captures {}", stones(size)),
+            1.. => format!(" and captures {}", counted(size, "stone")),
             0 if after.pressed_around(spot, after.mover, 1).next().is_some() => {
                 ", atari".to_owned()
             }

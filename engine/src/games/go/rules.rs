@@ -6,6 +6,7 @@ use super::board::{Board, Colour};
 use super::grid::{Grid, NOWHERE, Spot};
 use super::history::{History, stone_key};
 use crate::game::{Ending, Next, NoChance, Rules};
+use crate::prose::counted;
 use crate::protocol::Number;
 use crate::rng::Rng;
 
@@ -218,7 +219,7 @@ impl Rules for Go {
         let lead = state.board.lead(self.komi);
         let winner = (lead != 0.0).then(|| state.board.mover.seat() ^ usize::from(lead < 0.0));
         let reason = winner.map_or("a draw, with equal scores".into(), |seat| {
-            format!("{} wins by {}", PLAYERS[seat], points(lead.abs())).into()
+            format!("{} wins by {}", PLAYERS[seat], counted(lead.abs(), "point")).into()
         });
         Ending { winner, reason, placings: Vec::new() }
     }
@@ -231,12 +232,4 @@ impl Rules for Go {
     fn state_bytes(&self) -> usize {
         size_of::<Position>() + Board::heap_bytes(self.grid) + 16 * self.expected_positions()
     }
-}
-
-pub(super) fn points(count: f64) -> String {
-    if count == 1.0 { "1 point".to_owned() } else { format!("{count} points") }
-}
-
-pub(super) fn stones(count: usize) -> String {
-    if count == 1 { "1 stone".to_owned() } else { format!("{count} stones") }
 }

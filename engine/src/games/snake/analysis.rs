@@ -6,6 +6,7 @@ use super::grid::{Direction, FAR};
 use super::rules::CELLS_PER_UNIT;
 use super::{Position, Snake};
 use crate::game::{Analyst, Appraisal, Inquiry, Notation, RatedMove, Rating, Rules};
+use crate::prose::counted;
 use crate::protocol::{Effort, Scalars, Text};
 use crate::worker::{Interrupted, Worker};
 
@@ -17,10 +18,6 @@ const DEEP_NODES: u64 = 4_000_000;
 const REJOINS: f64 = 0.9;
 const OUTLASTS_TAIL: f64 = 0.6;
 const SHUT_IN: f64 = -0.6;
-
-fn moves(count: usize) -> String {
-    format!("{count} move{}", if count == 1 { "" } else { "s" })
-}
 
 impl Snake {
     /// `distances` are from the apple, over free cells.
@@ -57,23 +54,23 @@ impl Snake {
         let (rating, note) = match escape {
             Escape::Rejoins { moves: count, certain: true } => (
                 alive(1.0, true),
-                format!("is back on a cycle within {}, and {fills}", moves(count)),
+                format!("is back on a cycle within {}, and {fills}", counted(count, "move")),
             ),
             Escape::Rejoins { moves: count, certain: false } => {
                 let note = format!(
                     "is back on a cycle within {} unless an apple is in the way",
-                    moves(count)
+                    counted(count, "move")
                 );
                 (alive(REJOINS, false), note)
             }
             Escape::Trapped { moves: count } if view.length() + count < self.goal => (
                 dead(count.min(area)),
-                format!("is trapped, and crashes within {}", moves(count + 1)),
+                format!("is trapped, and crashes within {}", counted(count + 1, "move")),
             ),
             Escape::Trapped { moves: count } => {
                 let note = format!(
                     "crashes within {} unless apples bring the goal first",
-                    moves(count + 1)
+                    counted(count + 1, "move")
                 );
                 (alive(SHUT_IN, false), note)
             }
@@ -81,7 +78,7 @@ impl Snake {
                 let value = if count >= view.length() { OUTLASTS_TAIL } else { SHUT_IN };
                 (
                     alive(value, false),
-                    format!("can last {} if no new apple is in the way", moves(count)),
+                    format!("can last {} if no new apple is in the way", counted(count, "move")),
                 )
             }
         };

@@ -10,6 +10,7 @@ use super::tiles::Direction;
 use super::{Position, Twenty48};
 use crate::game::Checks;
 use crate::level::Level;
+use crate::prose::counted;
 use crate::protocol::{Check, Named, Text};
 use crate::worker::{Interrupted, Worker};
 
@@ -21,10 +22,6 @@ pub(super) const SURVIVES: Named = Named::new(
 
 /// How many moves, from this one on, no tiles can make lose. It is exact if short of the horizon.
 type Lasts = u8;
-
-fn moves(count: u8) -> String {
-    format!("{count} {}", if count == 1 { "move" } else { "moves" })
-}
 
 impl Checks for Twenty48 {
     /// Each move has its own proof, so there is nothing to work out beforehand.
@@ -73,15 +70,15 @@ impl Checks for Twenty48 {
     fn explain(&self, _: &Position, _: &Direction, &lasts: &Lasts) -> Vec<Check> {
         let passed = self.passes(&lasts);
         let explanation = if passed {
-            format!("No tiles can force a loss within {}.", moves(self.horizon))
+            format!("No tiles can force a loss within {}.", counted(self.horizon, "move"))
         } else {
-            format!("The worst tiles force a loss within {}.", moves(lasts + 1))
+            format!("The worst tiles force a loss within {}.", counted(lasts + 1, "move"))
         };
         vec![Check { name: SURVIVES.name, passed, explanation: explanation.into() }]
     }
 
     fn lapse(&self, _: &Position, &lasts: &Lasts) -> Text {
-        let (horizon, end) = (moves(self.horizon), moves(lasts + 1));
+        let (horizon, end) = (counted(self.horizon, "move"), counted(lasts + 1, "move"));
         format!(
             "No move is sure to last {horizon}. The one played lasts longest, and the worst tiles \
              force a loss within {end}."

@@ -30,6 +30,7 @@ fn with(spec: &Value, fields: Value) -> Value {
 fn offered_specs(game: &Value) -> Vec<Value> {
     let mut settings = vec![json!({})];
     settings.extend(list(&game["sizes"]).iter().map(|size| json!({ "size": size["name"] })));
+    let mut largest = Value::Null;
     for offer in list(&game["size_offers"]) {
         let (rule, mut rules) = (&offer["rule"], json!({}));
         if let Some(option) = offer["option"].as_str().filter(|option| !option.is_empty()) {
@@ -39,11 +40,18 @@ fn offered_specs(game: &Value) -> Vec<Value> {
             .map(|end| json!(format!("{}x{}", rule["width"][end], rule["height"][end])));
         let sizes = list(&rule["usual"]).iter().chain([&rule["default"]]).chain(&ends);
         settings.extend(sizes.map(|size| json!({ "size": size, "rules": rules })));
+        largest = ends[1].clone();
     }
     for rule in list(&game["rules"]) {
         let mut values = list(&rule["choices"]).to_vec();
         match rule["kind"].as_str().unwrap() {
             "switch" => values.extend([json!(true), json!(false)]),
+            // With no fixed default it depends on the size, and its most may need the largest.
+            "int" if rule["default"] == "" => {
+                values.push(rule["span"]["minimum"].clone());
+                let most = json!({ rule["name"].as_str().unwrap(): rule["span"]["maximum"] });
+                settings.push(json!({ "size": largest, "rules": most }));
+            }
             "int" if values.is_empty() => {
                 values.extend(["minimum", "maximum"].map(|end| rule["span"][end].clone()))
             }

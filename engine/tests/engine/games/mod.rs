@@ -6,4 +6,8 @@ mod chinese_checkers;
 mod connect4;
 mod go;
 mod hexxagon;
+mod minesweeper;
+mod snake;
+mod tetris;
 mod tictactoe;
+mod twenty48;

@@ -144,17 +144,23 @@ fn with_the_disk_full_moves_are_refused_and_go_on_once_there_is_room() {
 
 #[cfg(unix)]
 #[test]
-fn a_stop_answers_what_is_in_flight_and_closes_with_1001() {
+fn a_stop_closes_with_1001_and_counts_as_nobodys_absence() {
     let disk = Disk::new();
     let mut server = disk.serve();
     let mut game = Game::new(&server);
     game.try_move();
+    let (strict, _players) =
+        server.started::<2>(endless_game(), json!({ "on_absence": "forfeit", "absence_ms": 1 }));
     assert!(Command::new("kill").arg(server.process.id().to_string()).status().unwrap().success());
     let closed =
         std::iter::repeat_with(|| game.players[0].client.read()).find(|message| message.is_close());
     assert!(format!("{closed:?}").contains("Away"), "{closed:?}");
     assert!(server.process.wait().unwrap().success());
-    game.resume(&disk.serve());
+    let server = disk.serve();
+    game.resume(&server);
+    let mut guest = server.guest("lean");
+    // Neither came back in time, and neither left before the other.
+    eventually(|| guest.watch(&strict)["state"]["status"] == "aborted");
 }
 
 fn failure(arguments: &[&str]) -> String {

@@ -158,14 +158,17 @@ test("a phone plays by taps and swipes", async (t) => {
   await page.touchscreen.tap(x, y);
   assert.deepEqual(await movesPlayed(page, 1), ["3"]);
 
-  await page.goto(site.at("play?game=2048&agents=you&position=0,0,0,0/0,2,0,0/0,0,4,0/0,0,0,0"));
+  await page.goto(site.at("play?game=2048&agents=you&seed=1&position=0,2,0,0/0,0,4,0/0,0,0,0/0,0,0,0"));
   await page.getByRole("button", { name: "Left" }).tap();
   assert.deepEqual(await movesPlayed(page, 1), ["left"]);
   const box = await boardOf(page).boundingBox();
   const screen = await page.context().newCDPSession(page);
-  for (const [type, share] of [["touchStart", 0.2], ["touchMove", 0.5], ["touchMove", 0.8], ["touchEnd"]]) {
-    const touchPoints = share ? [{ x: box.x + box.width / 2, y: box.y + box.height * share }] : [];
-    await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
-  }
+  const touch = (type, ...shares) => {
+    const touchPoints = shares.map((share) => ({ x: box.x + box.width / 2, y: box.y + box.height * share }));
+    return screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+  };
+  // Sent together, so that a slow machine cannot make a long press of them.
+  await Promise.all([touch("touchStart", 0.2), touch("touchMove", 0.8)]);
+  await touch("touchEnd");
   assert.deepEqual(await movesPlayed(page, 2), ["left", "down"]);
 });

@@ -25,7 +25,7 @@ export function useSite(serverOptions) {
 export const boardOf = (page) => page.locator(".stage grounded-board");
 export const frameOf = (page) => boardOf(page).evaluate((board) => board.frame);
 export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
-export const sees = (scope, text) => scope.getByText(text).first().waitFor();
+export const sees = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
 export const region = (page, name) => page.getByRole("region", { name, exact: true });
 
 /** Waits for a frame that fits, and gives it. */

@@ -21,7 +21,7 @@ use grounded_decision_schema as schema;
 use grounded_decision_server as server;
 
 use crate::commands::{
-    analyse, audit, bot, compare, decisions, perft, play, records, replays, serve, store,
+    analyse, audit, bot, compare, decisions, mcp, perft, play, records, replays, serve, store,
 };
 use crate::engine::session::Failure;
 use crate::protocol::{Error, ErrorCode};
@@ -65,6 +65,8 @@ enum Command {
     Runtime(decisions::Input),
     /// Test that outcomes keep to a promised rate, from a CSV file or a JSON request
     Monitor(decisions::MonitorArgs),
+    /// Offer the games to a language model, as an MCP server on standard input and output
+    Mcp,
     /// Count the move sequences of a given length
     Perft(perft::Args),
     /// Print the protocol's JSON Schema
@@ -111,6 +113,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Learn(args) => decisions::learn(args),
         Command::Runtime(input) => decisions::runtime(input),
         Command::Monitor(args) => decisions::monitor(args),
+        Command::Mcp => mcp::run(),
         Command::Perft(args) => perft::run(args),
         Command::Schema { tokens } => {
             let document = if tokens { schema::tokens() } else { schema::generate() };

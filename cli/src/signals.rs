@@ -24,3 +24,19 @@ pub fn stop_token() -> io::Result<CancellationToken> {
     std::thread::spawn(move || runtime.block_on(stopped));
     Ok(stop)
 }
+
+/// Ends the process when nothing can read its standard output any more, so that a server whose
+/// parent was killed does not go on with a long request.
+pub fn exit_once_unread() {
+    #[cfg(unix)]
+    std::thread::spawn(|| {
+        use rustix::event::{PollFd, PollFlags, poll};
+        // With no event asked for, only an error or a hang-up ends the wait.
+        let watched = &mut [PollFd::from_borrowed_fd(rustix::stdio::stdout(), PollFlags::empty())];
+        if rustix::io::retry_on_intr(|| poll(watched, None)).is_ok()
+            && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+        {
+            std::process::exit(0);
+        }
+    });
+}

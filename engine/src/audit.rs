@@ -97,7 +97,7 @@ impl Audit {
                 interrupted => interrupted,
             },
         )?;
-        let seats = session.info().seats.len();
+        let seats = session.seats();
         if spec.seat.count() >= seats {
             let message = format!("there is no seat {}; choose from 0 to {}", spec.seat, seats - 1);
             return Err(Error::spec("seat", "unknown_seat", message).into());

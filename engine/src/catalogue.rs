@@ -50,6 +50,7 @@ pub fn game_info(def: &GameDef) -> GameInfo {
     GameInfo {
         name: def.name.into(),
         title: def.title.into(),
+        guide: def.guide.into(),
         players: game.player_names().iter().map(|&player| player.into()).collect(),
         agents: def.agents.iter().map(agent_info).collect(),
         default_agents: default_line_up(game.player_names().len()).map(Into::into).collect(),

@@ -18,6 +18,8 @@ pub struct GameInfo {
     /// For `spec.game`.
     pub name: Text,
     pub title: Text,
+    /// The rules in brief, and how a move is written.
+    pub guide: Text,
     /// The sides at the default settings, by seat.
     pub players: Vec<Text>,
     pub agents: Vec<AgentInfo>,

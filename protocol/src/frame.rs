@@ -35,8 +35,8 @@ pub struct Frame {
     pub arrows: Vec<MoveArrow>,
 }
 
-/// A position in the lean view.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+/// A position in the lean or tensor view.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Turn {
     /// How many moves have been played.
     pub index: usize,
@@ -56,6 +56,18 @@ pub struct Turn {
     /// Present once no more moves can be played.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outcome: Option<Outcome>,
+    /// In the tensor view: one of `space.codes` for each cell, by rows, from the mover's side.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grid: Option<Vec<u8>>,
+    /// In the tensor view: a number from -1 to 1 for each of `space.extra`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extra: Option<Vec<Number>>,
+    /// In the tensor view: the number of each move in `legal`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub actions: Option<Vec<usize>>,
+    /// In the tensor view: what the last move earned each seat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rewards: Option<Vec<Number>>,
 }
 
 /// What the gate made of a proposal.

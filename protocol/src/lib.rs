@@ -28,6 +28,7 @@ mod room_spec;
 mod scalar;
 mod session;
 mod strict;
+mod tensor;
 
 pub use analysis::{AnalysedMove, Analysis, Effort, Heat, PieceOdds};
 pub use audit::{AuditInfo, AuditSpec, AuditSummary, AuditedMove, Grade};
@@ -67,6 +68,7 @@ pub use room::{
 pub use room_spec::RoomSpec;
 pub use scalar::{Scalar, Scalars};
 pub use session::{KeyBinding, RealtimeControls, SeatInfo, SessionInfo, SessionSpec, View};
+pub use tensor::{EndedGame, Space};
 
 /// The protocol's semantic version.
 pub const VERSION: &str = "1.12.0";

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Id, Natural, PanelSlots, Regime, Scalar, Text};
+use crate::{Id, Natural, PanelSlots, Regime, Scalar, Space, Text};
 
 /// The settings of a match. Equal specs, given equal moves by people, play equal games.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -64,6 +64,9 @@ pub struct SessionInfo {
     pub max_steps: Option<usize>,
     /// Null unless the game is played in real time.
     pub controls: Option<RealtimeControls>,
+    /// Only in the tensor view, for a game that has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub space: Option<Space>,
 }
 
 /// A seat and its occupant.
@@ -113,4 +116,13 @@ pub enum View {
     Delta,
     /// `turns`, for bots.
     Lean,
+    /// `turns` with numbers, for learning agents.
+    Tensor,
+}
+
+impl View {
+    /// Whether positions come as turns rather than frames.
+    pub fn has_turns(self) -> bool {
+        matches!(self, Self::Lean | Self::Tensor)
+    }
 }

@@ -15,6 +15,8 @@ export type Definition =
   | AuditSpec
   | AuditSummary
   | AuditedMove
+  | BatchReply
+  | BatchRequest
   | Board
   | BoardPath
   | CancelRequest
@@ -48,6 +50,7 @@ export type Definition =
   | DoneReply
   | Effort
   | EndedBy
+  | EndedGame
   | ErrorCode
   | ErrorReply
   | EventLine
@@ -142,6 +145,7 @@ export type Definition =
   | SizeOffer
   | SizePreset
   | SizeRule
+  | Space
   | Span
   | Sparkline
   | SprtSpec
@@ -279,9 +283,9 @@ export type ErrorCode = "message" | "spec" | "session" | "internal" | "limit" | 
  */
 export type FileFormat = "gdr" | "pdn" | "sgf";
 /**
- * The form in which a connection is told about moves. `full`: `frames`, for front ends. `delta`: `frames` to open and then `deltas`, for big boards and slow links. `lean`: `turns`, for bots.
+ * The form in which a connection is told about moves. `full`: `frames`, for front ends. `delta`: `frames` to open and then `deltas`, for big boards and slow links. `lean`: `turns`, for bots. `tensor`: `turns` with numbers, for learning agents.
  */
-export type View = "full" | "delta" | "lean";
+export type View = "full" | "delta" | "lean" | "tensor";
 /**
  * What an offer proposes.
  */
@@ -307,6 +311,7 @@ export type Reply =
   | FramesReply
   | DeltasReply
   | TurnsReply
+  | BatchReply
   | SelectionReply
   | AnalysisReply
   | SupplyReply
@@ -335,6 +340,7 @@ export type Request =
   | OpenRequest
   | StepRequest
   | SubmitRequest
+  | BatchRequest
   | SelectRequest
   | AnalyseRequest
   | SupplyRequest
@@ -564,6 +570,10 @@ export interface SessionInfo {
   panel: PanelSlots;
   seats: SeatInfo[];
   seed: number;
+  /**
+   * Only in the tensor view, for a game that has one.
+   */
+  space?: Space | null;
   title: string;
   /**
    * Null in a game without chance.
@@ -639,6 +649,25 @@ export interface SeatInfo {
   player: string;
   regime: Regime | null;
   seat: number;
+}
+/**
+ * The shape of a game's positions and moves in the tensor view.
+ */
+export interface Space {
+  /**
+   * Actions are numbered from 0 to one less than this.
+   */
+  actions: number;
+  /**
+   * What each value in `grid` stands for.
+   */
+  codes: string[];
+  columns: number;
+  /**
+   * What each number in `extra` measures.
+   */
+  extra: string[];
+  rows: number;
 }
 /**
  * Answers `audit`.
@@ -856,6 +885,74 @@ export interface SessionSpec {
   you_play?: string | null;
 }
 /**
+ * Answers `batch`. Each array is base64, and holds one game after another.
+ */
+export interface BatchReply {
+  ended: EndedGame[];
+  /**
+   * A little-endian 32-bit float for each extra.
+   */
+  extras: string;
+  /**
+   * A byte for each cell.
+   */
+  grids: string;
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  /**
+   * A bit for each action, set if it is legal, from the low bit up. Each game starts a new byte.
+   */
+  masks: string;
+  /**
+   * The games, counted from 0, in which the gate played something else than the action.
+   */
+  overridden: number[];
+  /**
+   * A little-endian 32-bit float for each seat: what all of this request's moves earned it.
+   */
+  rewards: string;
+  /**
+   * A byte for each game: the seat from whose side it is seen.
+   */
+  seats: string;
+  slot: number;
+  type: "batch";
+}
+/**
+ * A game of a batch in which no more moves can be played.
+ */
+export interface EndedGame {
+  /**
+   * Counted from 0.
+   */
+  game: number;
+  outcome: Outcome;
+}
+/**
+ * Plays one action in each of a run of slots, lets their agents answer, and asks for the positions.
+ */
+export interface BatchRequest {
+  /**
+   * One for each game. Null plays nothing for the person.
+   */
+  actions: (number | null)[];
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * The person from whose side the grids are seen; null for the one to move.
+   */
+  seat?: number | null;
+  /**
+   * The first game's slot; the others follow it. All must have the same `space` and seat count.
+   */
+  slot?: number;
+  type: "batch";
+}
+/**
  * A position's picture.
  */
 export interface Board {
@@ -1059,6 +1156,10 @@ export interface GameInfo {
    * Whether `spec.guarded` is allowed.
    */
   guardable: boolean;
+  /**
+   * The rules in brief, and how a move is written.
+   */
+  guide: string;
   /**
    * The values of the rule `layout`.
    */
@@ -2755,7 +2856,7 @@ export interface WelcomeReply {
   version: string;
 }
 /**
- * Positions in the lean view.
+ * Positions in the lean or tensor view.
  */
 export interface TurnsReply {
   /**
@@ -2782,9 +2883,21 @@ export interface TurnsReply {
   type: "turns";
 }
 /**
- * A position in the lean view.
+ * A position in the lean or tensor view.
  */
 export interface Turn {
+  /**
+   * In the tensor view: the number of each move in `legal`.
+   */
+  actions?: number[] | null;
+  /**
+   * In the tensor view: a number from -1 to 1 for each of `space.extra`.
+   */
+  extra?: number[] | null;
+  /**
+   * In the tensor view: one of `space.codes` for each cell, by rows, from the mover's side.
+   */
+  grid?: number[] | null;
   /**
    * How many moves have been played.
    */
@@ -2805,6 +2918,10 @@ export interface Turn {
    * The game's position text.
    */
   position: string;
+  /**
+   * In the tensor view: what the last move earned each seat.
+   */
+  rewards?: number[] | null;
   /**
    * By seat, if the game keeps score.
    */
@@ -2999,13 +3116,17 @@ export interface StepRequest {
  */
 export interface SubmitRequest {
   /**
+   * One of a tensor turn's `actions`.
+   */
+  action?: number | null;
+  /**
    * Repeated in the reply.
    */
   id?: number | null;
   /**
-   * In the game's notation.
+   * In the game's notation. Give this or `action`.
    */
-  move: string;
+  move?: string | null;
   /**
    * Also plays the agents' answers.
    */

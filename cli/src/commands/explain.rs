@@ -18,6 +18,8 @@ pub enum Detail {
     Explain,
     /// As `Explain`, for the manual.
     Markdown,
+    /// As `List`, with the guide, and with settings by their names in a spec.
+    Tool,
 }
 
 /// A titled list of names and their meanings.
@@ -42,22 +44,30 @@ fn named(title: &'static str, names: &[Named]) -> Section {
     section(title, names.iter().map(|named| (&named.name, &named.description)))
 }
 
-pub fn list_games() -> anyhow::Result<()> {
-    Ok(write_text(&[section("Games", REGISTRY.iter().map(|def| (def.name, def.title)))])?)
+pub fn list_games(out: &mut dyn Write) -> anyhow::Result<()> {
+    Ok(write_text(out, &[section("Games", REGISTRY.iter().map(|def| (def.name, def.title)))])?)
 }
 
-pub fn describe_game(name: &str, detail: Detail) -> anyhow::Result<()> {
+pub fn describe_game(out: &mut dyn Write, name: &str, detail: Detail) -> anyhow::Result<()> {
     let game = game_info(setup::find(REGISTRY, name)?);
-    let mut sections = sections(&game, detail != Detail::List);
+    let mut sections = sections(&game, detail);
     sections.retain(|section| !section.rows.is_empty());
     if detail == Detail::Markdown {
-        return Ok(write_markdown(&game, &sections)?);
+        return Ok(write_markdown(out, &game, &sections)?);
     }
-    writeln!(anstream::stdout(), "{}\n", paint(BOLD, &game.title))?;
-    Ok(write_text(&sections)?)
+    writeln!(out, "{}\n", paint(BOLD, &game.title))?;
+    if detail != Detail::List {
+        writeln!(out, "{}\n", textwrap::fill(&game.guide, LINE_WIDTH))?;
+    }
+    Ok(write_text(out, &sections)?)
 }
 
-fn sections(game: &GameInfo, in_full: bool) -> Vec<Section> {
+fn sections(game: &GameInfo, detail: Detail) -> Vec<Section> {
+    let in_full = matches!(detail, Detail::Explain | Detail::Markdown);
+    let setting = |name: &str| match detail {
+        Detail::Tool => name.to_owned(),
+        _ => format!("--{}", name.replace('_', "-")),
+    };
     let seats = game
         .players
         .iter()
@@ -72,19 +82,21 @@ fn sections(game: &GameInfo, in_full: bool) -> Vec<Section> {
     let sizes = game.size_offers.iter().map(|offer| {
         let meaning = match &*offer.option {
             "" => format!("The board is {}; {} by default.", offer.description, offer.rule.default),
-            option => format!("With --{option} {}, it is {}.", offer.value, offer.description),
+            option => {
+                format!("With {} {}, it is {}.", setting(option), offer.value, offer.description)
+            }
         };
-        ("--size".to_owned(), meaning)
+        (setting("size"), meaning)
     });
     let rule = |rule: &RuleInfo| {
         let default = (!rule.default.is_empty()).then(|| format!("; {} by default", rule.default));
         let conditions = rule
             .requires
             .iter()
-            .map(|needed| format!(" Only with --{} {}.", needed.option, needed.value));
+            .map(|needed| format!(" Only with {} {}.", setting(&needed.option), needed.value));
         let (default, conditions) = (default.unwrap_or_default(), String::from_iter(conditions));
         (
-            format!("--{}", rule.flag),
+            setting(if detail == Detail::Tool { &rule.name } else { &rule.flag }),
             format!("{} Takes {}{default}.{conditions}", rule.help, rule.values),
         )
     };
@@ -109,8 +121,8 @@ fn sections(game: &GameInfo, in_full: bool) -> Vec<Section> {
     sections
 }
 
-fn write_text(sections: &[Section]) -> io::Result<()> {
-    let (out, indent) = (&mut anstream::stdout(), " ".repeat(NAME_WIDTH + 3));
+fn write_text(out: &mut dyn Write, sections: &[Section]) -> io::Result<()> {
+    let indent = " ".repeat(NAME_WIDTH + 3);
     for Section { title, rows } in sections {
         writeln!(out, "{}", paint(BOLD, title))?;
         for (name, meaning) in rows {
@@ -124,9 +136,9 @@ fn write_text(sections: &[Section]) -> io::Result<()> {
     Ok(())
 }
 
-fn write_markdown(game: &GameInfo, sections: &[Section]) -> io::Result<()> {
-    let (out, GameInfo { name, title, .. }) = (&mut io::stdout(), game);
-    writeln!(out, "# {title}: `{name}`\n")?;
+fn write_markdown(out: &mut dyn Write, game: &GameInfo, sections: &[Section]) -> io::Result<()> {
+    let GameInfo { name, title, guide, .. } = game;
+    writeln!(out, "# {title}: `{name}`\n\n{guide}\n")?;
     writeln!(
         out,
         "Printed by `grounded-decision play {name} --explain --markdown`. [Games](../games.md) has its notation."

@@ -8,6 +8,7 @@ pub mod decisions;
 mod explain;
 mod keyboard;
 mod line_up;
+pub mod mcp;
 pub mod perft;
 pub mod play;
 mod prompt;

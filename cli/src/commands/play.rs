@@ -68,10 +68,14 @@ enum View {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let Some(game) = args.game else { return explain::list_games() };
+    let Some(game) = args.game else { return explain::list_games(&mut anstream::stdout()) };
     if args.list || args.explain {
         let in_full = if args.markdown { Detail::Markdown } else { Detail::Explain };
-        return explain::describe_game(&game, if args.list { Detail::List } else { in_full });
+        return explain::describe_game(
+            &mut anstream::stdout(),
+            &game,
+            if args.list { Detail::List } else { in_full },
+        );
     }
     let spec = SessionSpec {
         you: args.you || args.you_play.is_some() || args.guarded,

@@ -6,9 +6,11 @@ use crate::engine::game::Inquiry;
 use crate::engine::session::{Failure, Session};
 use crate::engine::setup::PERSON;
 use crate::engine::worker::Worker;
-use crate::protocol::{Effort, Frame, SessionInfo};
+use crate::protocol::{Effort, Frame, SessionInfo, View};
 use crate::terminal;
+use crate::terminal::style::{FAINT, paint};
 
+const MOVES_LISTED: usize = 100;
 const HELP: &str = "Type a move, or: hint (rate the moves), undo (take yours back), quit.";
 
 /// Reads lines until one changes the position. False if the person leaves instead.
@@ -21,7 +23,12 @@ pub fn take_turn(
     let player = &info.seats[frame.to_move.expect("a person is to move")].player;
     let is_typed = io::stdin().is_terminal();
     if is_typed {
-        writeln!(dialogue, "{}", terminal::legal_moves(&frame))?;
+        writeln!(
+            dialogue,
+            "{}  {}",
+            terminal::legal_moves(&frame, MOVES_LISTED),
+            paint(FAINT, "(or hint, undo, quit)")
+        )?;
     }
     loop {
         if is_typed {
@@ -36,7 +43,9 @@ pub fn take_turn(
         match &*text.to_lowercase() {
             "" => {}
             "quit" | "exit" => return Ok(false),
-            "help" | "?" => writeln!(dialogue, "{HELP}\n{}", terminal::legal_moves(&frame))?,
+            "help" | "?" => {
+                writeln!(dialogue, "{HELP}\n{}", terminal::legal_moves(&frame, MOVES_LISTED))?
+            }
             "hint" => {
                 let inquiry = Inquiry { effort: Effort::Quick, moves: true };
                 if let Some(analysis) = super::analyse::analyse(session, inquiry)? {
@@ -56,7 +65,7 @@ pub fn take_turn(
 /// Goes back to the last time that a person was to move, if there was one.
 fn take_back(session: &mut dyn Session, frame: &Frame, info: &SessionInfo) -> bool {
     let was_asked = |&index: &usize| {
-        session.turn(index).to_move.is_some_and(|seat| info.seats[seat].agent == PERSON)
+        session.turn(index, View::Lean).to_move.is_some_and(|seat| info.seats[seat].agent == PERSON)
     };
     (0..frame.index).rev().find(was_asked).map(|index| session.rewind(index)).is_some()
 }

@@ -82,6 +82,7 @@ async fn serve(host: Arc<Host>, args: Args, store: &Path) -> anyhow::Result<()> 
         tokio::spawn(server::serve_metrics(host.clone(), listener));
     }
     if args.stdio {
+        signals::exit_once_unread();
         return Ok(server::serve_stdio(host).await?);
     }
     let files =

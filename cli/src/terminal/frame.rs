@@ -3,13 +3,12 @@
 use super::style::{BAD, BOLD, FAINT, GOOD, WARNING, pad, paint, plain, width};
 use super::{Space, board, palette};
 use crate::protocol::{
-    Check, Counters, Frame, LegalMove, MoveDecision, Number, Outcome, Panel, SessionInfo, Verdict,
+    CellKind, Check, Counters, Frame, LegalMove, MoveDecision, Number, Outcome, Panel, SessionInfo,
+    Verdict,
 };
 
 const BAR_CELLS: usize = 12;
 const STATS_PER_LINE: usize = 3;
-/// Of more legal moves than this, only these many are listed.
-const MOVES_LISTED: usize = 100;
 
 /// The game and who plays it.
 pub fn heading(session: &SessionInfo) -> String {
@@ -22,7 +21,7 @@ pub fn heading(session: &SessionInfo) -> String {
 }
 
 /// How the last move came about.
-pub(super) fn commentary(frame: &Frame) -> Vec<String> {
+pub fn commentary(frame: &Frame) -> Vec<String> {
     let mut lines =
         frame.decision.as_ref().map(|made| decision(frame.index, made)).unwrap_or_default();
     if !frame.assumption.is_empty() {
@@ -31,7 +30,7 @@ pub(super) fn commentary(frame: &Frame) -> Vec<String> {
     lines
 }
 
-pub(super) fn board_and_panel(frame: &Frame, session: &SessionInfo, space: Space) -> Vec<String> {
+pub fn board_and_panel(frame: &Frame, session: &SessionInfo, space: Space) -> Vec<String> {
     let mut lines = Vec::new();
     let (left, right) = (board(&frame.board, session, space), panel(&frame.panel, session));
     let board_width = left.iter().map(|line| width(line)).max().unwrap_or(0);
@@ -109,24 +108,40 @@ fn sparkline(values: &[Number]) -> String {
         .collect()
 }
 
-/// What a person may type, with the moves that the gate would refuse set apart.
-pub fn legal_moves(frame: &Frame) -> String {
+/// Whose pieces the glyphs are, for a reader who sees no colour.
+pub fn legend(frame: &Frame, session: &SessionInfo) -> Option<String> {
+    let mut kinds: Vec<_> = frame
+        .board
+        .cells
+        .iter()
+        .flatten()
+        .filter_map(|&kind| Some((kind.owner()?, kind)))
+        .collect();
+    kinds.sort_by_key(|&(_, kind)| kind as u8);
+    kinds.dedup();
+    let entry = |&(seat, kind): &(usize, CellKind)| {
+        let rank = if CellKind::PIECES.contains(&kind) { "" } else { " king" };
+        format!("{} {}{rank}", palette::cell(kind, session).0, session.seats[seat].player)
+    };
+    (!kinds.is_empty())
+        .then(|| format!("Pieces: {}", Vec::from_iter(kinds.iter().map(entry)).join(", ")))
+}
+
+/// Up to `most` of the legal moves, with those that the gate would refuse set apart.
+pub fn legal_moves(frame: &Frame, most: usize) -> String {
     let (refused, others): (Vec<_>, Vec<_>) =
         frame.legal_moves.iter().partition(|legal| legal.certified == Some(false));
     let list = |title: &str, moves: Vec<&LegalMove>| {
-        let notations: Vec<&str> =
-            moves.iter().take(MOVES_LISTED).map(|legal| &*legal.notation).collect();
+        let notations: Vec<&str> = moves.iter().take(most).map(|legal| &*legal.notation).collect();
         let between =
             if notations.iter().any(|notation| notation.contains(' ')) { " · " } else { " " };
-        let more = if moves.len() > MOVES_LISTED { " …" } else { "" };
+        let more = if moves.len() > most { " …" } else { "" };
         (!moves.is_empty()).then(|| format!("{title} {}{more}", notations.join(between)))
     };
     let none_pass = "No move passes the gate, so it will play the best there is:";
     let warning = paint(WARNING, if others.is_empty() { none_pass } else { "Not certified:" });
     let lists = [list("Moves:", others), list(&warning, refused)];
-    let parts: Vec<_> =
-        lists.into_iter().flatten().chain([paint(FAINT, "(or hint, undo, quit)")]).collect();
-    parts.join("  ")
+    Vec::from_iter(lists.into_iter().flatten()).join("  ")
 }
 
 pub fn result(outcome: &Outcome, counters: Counters) -> String {

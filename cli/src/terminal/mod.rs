@@ -23,7 +23,7 @@ pub use audit::{write_audit, write_audit_totals, write_blunders};
 pub use board::{Space, board};
 pub use comparison::write_comparison;
 pub use decisions::{write_decided, write_learned, write_monitored};
-pub use frame::{heading, legal_moves, result};
+pub use frame::{board_and_panel, commentary, heading, legal_moves, legend, result};
 pub use screen::Screen;
 pub use table::write_table;
 

@@ -5,8 +5,9 @@
 //! at a time. Queueing them, `cancel`, `hello` and rooms are the caller's business.
 
 mod audit_work;
-mod batch;
+mod batch_work;
 mod compare_work;
+mod gathered;
 mod job;
 mod memory;
 mod play;
@@ -26,6 +27,7 @@ pub use memory::{Account, SharedMemory};
 pub use slot::Slot;
 
 use self::audit_work::AuditWork;
+use self::batch_work::BatchWork;
 use self::compare_work::{Intake, Round};
 use self::play::Play;
 use self::session_work::{Action, SessionWork};
@@ -151,8 +153,9 @@ impl Endpoint {
                 self.in_slot(id, step.slot, Action::Play(Play::step(&step, self.view)))?
             }
             Request::Submit(submit) => {
-                self.in_slot(id, submit.slot, Action::Play(Play::submit(submit, self.view)))?
+                self.in_slot(id, submit.slot, Action::Play(Play::submit(submit, self.view)?))?
             }
+            Request::Batch(batch) => BatchWork::begin(id, batch, self)?,
             Request::Select(select) => {
                 let piece = Point::new(select.cell.row.count(), select.cell.column.count());
                 self.in_slot(id, select.slot, Action::Select(piece))?
@@ -231,10 +234,7 @@ impl Endpoint {
         let is_full = self.slots.len() as u64 >= self.limits.slots;
         match self.slots.get_mut(&slot) {
             Some(held) => Ok(held.take()),
-            None if !opening => {
-                let message = format!("no session is open in slot {slot}; send open first");
-                Err(Error::session("no_session", message))
-            }
+            None if !opening => Err(no_session(slot)),
             None if is_full => {
                 let what = "too many sessions are open; reuse a slot";
                 Err(self.limits.exceeded(Limit::Slots, what).at("slot"))
@@ -242,4 +242,8 @@ impl Endpoint {
             None => Ok(None),
         }
     }
+}
+
+fn no_session(slot: Natural) -> Error {
+    Error::session("no_session", format!("no session is open in slot {slot}; send open first"))
 }

@@ -7,18 +7,23 @@ use super::job::{STINT, Setback};
 use super::memory::Room;
 use super::shown::{Address, Remarks, Shown};
 use super::slot::Slot;
-use crate::protocol::View;
 use crate::protocol::reply::Stopped;
 use crate::protocol::request::{Step, Submit};
+use crate::protocol::{Error, View};
 use crate::session::Waiting;
 use crate::worker::Worker;
 
 /// The bytes of JSON that one unit of work builds and writes.
 const BYTES_PER_UNIT: usize = 40;
 
+enum Submitted {
+    Notation(String),
+    Action(usize),
+}
+
 pub(super) struct Play {
     /// The person's move, until it is played.
-    submitted: Option<String>,
+    submitted: Option<Submitted>,
     /// The agents' moves still wanted; `None` for a `submit` without `respond`.
     wanted: Option<usize>,
     stream: bool,
@@ -32,9 +37,14 @@ impl Play {
         Self { submitted: None, wanted, stream, view, shown: Shown::new(view) }
     }
 
-    pub fn submit(submit: Submit, view: View) -> Self {
-        let (submitted, wanted) = (Some(submit.notation), submit.respond.then_some(usize::MAX));
-        Self { submitted, wanted, stream: false, view, shown: Shown::new(view) }
+    pub fn submit(submit: Submit, view: View) -> Result<Self, Error> {
+        let submitted = Some(match (submit.notation, submit.action) {
+            (Some(notation), None) => Submitted::Notation(notation),
+            (None, Some(action)) => Submitted::Action(action.count()),
+            _ => return Err(Error::malformed("bad_field", "give either move or action").at("move")),
+        });
+        let wanted = submit.respond.then_some(usize::MAX);
+        Ok(Self { submitted, wanted, stream: false, view, shown: Shown::new(view) })
     }
 
     /// False while a submitted move is still to be played.
@@ -49,8 +59,11 @@ impl Play {
         room: Room,
         worker: &mut Worker,
     ) -> Result<Option<Response>, Setback> {
-        if let Some(notation) = &self.submitted {
-            held.session.submit(notation, worker)?;
+        if let Some(submitted) = &self.submitted {
+            match submitted {
+                Submitted::Notation(notation) => held.session.submit(notation, worker)?,
+                Submitted::Action(action) => held.session.submit_action(*action, worker)?,
+            }
             self.show_last_move(held, room, worker)?;
             self.submitted = None;
         }

@@ -3,7 +3,7 @@
 use serde_json::value::RawValue;
 
 use super::Response;
-use super::batch::Batch;
+use super::gathered::Gathered;
 use super::slot::Slot;
 use crate::protocol::reply::{Deltas, Frames, Stopped, Turns};
 use crate::protocol::{Frame, Id, Natural, Turn, View};
@@ -26,17 +26,17 @@ pub(super) struct Remarks {
 }
 
 pub(super) enum Shown {
-    Frames(Batch<Box<Frame>>),
-    Deltas(Batch<Box<RawValue>>),
-    Turns(Batch<Box<Turn>>),
+    Frames(Gathered<Box<Frame>>),
+    Deltas(Gathered<Box<RawValue>>),
+    Turns(Gathered<Box<Turn>>, View),
 }
 
 impl Shown {
     pub fn new(view: View) -> Self {
         match view {
-            View::Full => Self::Frames(Batch::default()),
-            View::Delta => Self::Deltas(Batch::default()),
-            View::Lean => Self::Turns(Batch::default()),
+            View::Full => Self::Frames(Gathered::default()),
+            View::Delta => Self::Deltas(Gathered::default()),
+            View::Lean | View::Tensor => Self::Turns(Gathered::default(), view),
         }
     }
 
@@ -67,26 +67,26 @@ impl Shown {
                 deltas.push(delta);
             }
             Self::Frames(frames) => frames.push(Box::new(held.session.frame(index, worker)?)),
-            Self::Turns(turns) => turns.push(Box::new(held.session.turn(index))),
+            Self::Turns(turns, view) => turns.push(Box::new(held.session.turn(index, *view))),
         }
         Ok(())
     }
 
-    /// See [`Batch::seal`].
+    /// See [`Gathered::seal`].
     pub fn seal(&mut self) -> usize {
         match self {
             Self::Frames(frames) => frames.seal(),
             Self::Deltas(deltas) => deltas.seal(),
-            Self::Turns(turns) => turns.seal(),
+            Self::Turns(turns, _) => turns.seal(),
         }
     }
 
-    /// See [`Batch::is_full`].
+    /// See [`Gathered::is_full`].
     pub fn is_full(&self, streamed: bool, spare: usize) -> bool {
         match self {
             Self::Frames(frames) => frames.is_full(streamed, spare),
             Self::Deltas(deltas) => deltas.is_full(streamed, spare),
-            Self::Turns(turns) => turns.is_full(streamed, spare),
+            Self::Turns(turns, _) => turns.is_full(streamed, spare),
         }
     }
 
@@ -99,8 +99,8 @@ impl Shown {
                 Response::new(id, &Frames { slot, session, frames, position, partial, stopped })
             }
             Self::Deltas(deltas) => Response::new(id, &Deltas { slot, deltas, partial, stopped }),
-            Self::Turns(turns) => {
-                let session = opening.then(|| held.session.info());
+            Self::Turns(turns, view) => {
+                let session = opening.then(|| held.session.info_in(*view));
                 Response::new(id, &Turns { slot, session, turns, partial, stopped })
             }
         };

@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::protocol::reply::Exported;
-use crate::protocol::{FileFormat, Limits, Natural, RoomState, SessionSpec};
+use crate::protocol::{FileFormat, Limits, Natural, RoomState, SessionSpec, Space};
 use crate::records;
 use crate::replay::{self, Recording};
 use crate::session::{DeltaBase, Failure, Session};
@@ -26,6 +26,8 @@ pub struct Slot {
     room: Option<Box<RoomState>>,
     /// Every `frames` reply repeats the session's info, so it is encoded once.
     info: OnceCell<Box<RawValue>>,
+    /// Every `batch` compares it.
+    space: OnceCell<Option<Box<Space>>>,
     pub(super) delta_base: Option<Box<DeltaBase>>,
 }
 
@@ -40,7 +42,8 @@ impl Slot {
         let texts = optional.into_iter().flatten().chain(&spec.agents).chain([&spec.game]);
         let values = spec.rules.values().flatten().map(|value| value.to_string().len());
         let spec_bytes = texts.map(String::len).chain(values).sum();
-        Self { session, spec, spec_bytes, room, info: OnceCell::new(), delta_base: None }
+        let (info, space) = (OnceCell::new(), OnceCell::new());
+        Self { session, spec, spec_bytes, room, info, space, delta_base: None }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -51,6 +54,10 @@ impl Slot {
     pub(super) fn info(&self) -> &RawValue {
         self.info
             .get_or_init(|| to_raw_value(&self.session.info()).expect("the info is plain data"))
+    }
+
+    pub(super) fn space(&self) -> Option<&Space> {
+        self.space.get_or_init(|| self.session.space().map(Box::new)).as_deref()
     }
 
     /// The game so far as a `.gdr` file.

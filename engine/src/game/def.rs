@@ -17,6 +17,8 @@ pub type Configure = fn(&Settings) -> Result<Arc<dyn AnyGame>, Error>;
 pub struct GameDef {
     pub name: &'static str,
     pub title: &'static str,
+    /// The rules in brief, and how a move is written.
+    pub guide: &'static str,
     pub mode: Mode,
     pub sizes: Sizes,
     pub rules: &'static [RuleDef],

@@ -11,6 +11,7 @@ mod notation;
 mod picture;
 mod records;
 mod rules;
+pub mod tensor;
 
 pub use agents::{Agents, Thought};
 pub use analyst::{Analyst, Appraisal, Finding, Inquiry, Question, RatedMove, Rating};
@@ -20,8 +21,9 @@ pub use notation::Notation;
 pub use picture::{Change, Event, Picture, Progress};
 pub use records::{Record, RecordFormat};
 pub use rules::{Chance, Ending, Next, NoChance, Rules};
+pub use tensor::{Observation, Tensor};
 
 /// A whole game, configured for one size and one set of rules.
-pub trait Game: Notation + Picture + Checks + Agents + Analyst {}
+pub trait Game: Notation + Picture + Checks + Agents + Analyst + Tensor {}
 
-impl<G: Notation + Picture + Checks + Agents + Analyst> Game for G {}
+impl<G: Notation + Picture + Checks + Agents + Analyst + Tensor> Game for G {}

@@ -112,7 +112,7 @@ impl Room {
         self.session.view_as(Viewer::Reader(seat));
         match (self.change.position, view) {
             (Position::Same, _) => {}
-            (_, View::Lean) => update.turn = Some(self.session.turn(index)),
+            (_, View::Lean | View::Tensor) => update.turn = Some(self.session.turn(index, view)),
             (Position::Next, View::Delta) => {
                 self.delta_bases.resize_with(self.chairs.len() + 1, || None);
                 let base = &mut self.delta_bases[seat.map_or(0, |seat| seat + 1)];
@@ -168,9 +168,9 @@ impl Room {
             invite,
             watch_invite,
             state: self.state(now, spectators),
-            session: self.session.info(),
-            frame: (view != View::Lean).then(|| self.session.frame(index, worker)).transpose()?,
-            turn: (view == View::Lean).then(|| self.session.turn(index)),
+            session: self.session.info_in(view),
+            frame: (!view.has_turns()).then(|| self.session.frame(index, worker)).transpose()?,
+            turn: view.has_turns().then(|| self.session.turn(index, view)),
             moves: self.session.moves_from(index.saturating_sub(MOVES_LISTED)),
             clocks,
             running,

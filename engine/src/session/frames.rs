@@ -47,6 +47,7 @@ impl<G: Game> Seated<G> {
             },
             max_steps: Some(setup.max_steps),
             controls: game.controls(),
+            space: None,
         }
     }
 
@@ -81,6 +82,7 @@ impl<G: Game> Seated<G> {
             legal: legal.iter().map(|legal| game.notation(legal)).collect(),
             scores: game.scores(&view),
             outcome: to_move.is_none().then(|| self.outcome_of(at)),
+            ..Turn::default()
         }
     }
 

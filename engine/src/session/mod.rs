@@ -8,16 +8,18 @@ mod pending;
 mod review;
 mod seated;
 mod standpoint;
+mod tensor;
 
 pub use delta::DeltaBase;
 pub use pending::{LoggedMove, Mover, PendingMove};
 pub(crate) use seated::start;
+pub use tensor::Sight;
 
 use crate::agent::Agent;
 use crate::game::{Finding, Inquiry, Question};
 use crate::protocol::{
     Analysis, Counters, Error, Frame, Limits, Outcome, PieceSelection, Point, SessionInfo,
-    SessionSpec, Text, Turn, Verdict,
+    SessionSpec, Space, Text, Turn, Verdict, View,
 };
 use crate::setup::{self, Registry};
 use crate::worker::{Interrupted, Worker};
@@ -75,6 +77,15 @@ pub struct Account {
 /// An `index` counts moves, and may not be greater than [`Session::index`].
 pub trait Session: Send {
     fn info(&self) -> SessionInfo;
+
+    fn info_in(&self, view: View) -> SessionInfo {
+        SessionInfo { space: (view == View::Tensor).then(|| self.space()).flatten(), ..self.info() }
+    }
+
+    /// `None` if the game has no tensor view.
+    fn space(&self) -> Option<Space>;
+
+    fn seats(&self) -> usize;
 
     fn counters(&self) -> Counters;
 
@@ -134,6 +145,9 @@ pub trait Session: Send {
     /// Plays a person's move, or in a guarded seat proposes it.
     fn submit(&mut self, notation: &str, worker: &mut Worker) -> Result<(), Failure>;
 
+    /// The same for a legal move's number in the tensor view.
+    fn submit_action(&mut self, action: usize, worker: &mut Worker) -> Result<(), Failure>;
+
     /// The next move, to be chosen anywhere and then given to [`Self::recall`].
     fn pending(&self, mover: Mover) -> Result<Box<dyn PendingMove>, Error>;
 
@@ -146,7 +160,13 @@ pub trait Session: Send {
     /// The frame at `index`, which is the same whenever it is asked for.
     fn frame(&mut self, index: usize, worker: &mut Worker) -> Result<Frame, Interrupted>;
 
-    fn turn(&self, index: usize) -> Turn;
+    fn turn(&self, index: usize, view: View) -> Turn;
+
+    /// Overwrites `sight` with the position from the side of the person in `seat`, or the viewer's.
+    fn observe(&self, seat: Option<usize>, sight: &mut Sight) -> Result<(), Error>;
+
+    /// Appends what each seat has earned so far. A reward is a change in that.
+    fn add_payoffs(&self, payoffs: &mut Vec<f64>);
 
     /// The position text at `index`.
     fn position(&self, index: usize) -> String;

@@ -7,8 +7,8 @@ use super::panel::Chronicle;
 use super::pending::Pending;
 use super::standpoint::Standpoint;
 use super::{
-    Account, Failure, LoggedMove, Mover, PendingMove, Played, Session, Viewer, Waiting, analysis,
-    review,
+    Account, Failure, LoggedMove, Mover, PendingMove, Played, Session, Sight, Viewer, Waiting,
+    analysis, review,
 };
 use crate::agent::Agent;
 use crate::game::{Finding, Game, Inquiry, Next, Question};
@@ -16,7 +16,7 @@ use crate::log::{Cursor, Decision, Match, Source};
 use crate::perft;
 use crate::protocol::{
     Analysis, Counters, Error, Frame, MoveDecision, Outcome, PieceSelection, Point, SessionInfo,
-    SessionSpec, Text, Turn, quoted,
+    SessionSpec, Space, Text, Turn, View, quoted,
 };
 use crate::rng::Rng;
 use crate::setup::{Seat, Setup};
@@ -109,7 +109,7 @@ impl<G: Game> Seated<G> {
     }
 
     #[inline]
-    fn standpoint_of(&self, seat: usize) -> Standpoint<'_, G> {
+    pub fn standpoint_of(&self, seat: usize) -> Standpoint<'_, G> {
         Standpoint { game: self.game(), world: self.log.world(), at: self.log.head(), seat }
     }
 
@@ -132,6 +132,14 @@ impl<G: Game> Seated<G> {
 impl<G: Game> Session for Seated<G> {
     fn info(&self) -> SessionInfo {
         self.session_info()
+    }
+
+    fn space(&self) -> Option<Space> {
+        self.game().space()
+    }
+
+    fn seats(&self) -> usize {
+        self.setup.seats.len()
     }
 
     fn counters(&self) -> Counters {
@@ -238,6 +246,10 @@ impl<G: Game> Session for Seated<G> {
         Ok(self.log.play(decision, worker)?)
     }
 
+    fn submit_action(&mut self, action: usize, worker: &mut Worker) -> Result<(), Failure> {
+        self.play_action(action, worker)
+    }
+
     fn pending(&self, mover: Mover) -> Result<Box<dyn PendingMove>, Error> {
         let Standpoint { game, world, at, seat } = self.standpoint()?;
         let (occupant, text) = match (mover, self.setup.seats[seat]) {
@@ -280,8 +292,20 @@ impl<G: Game> Session for Seated<G> {
         frame
     }
 
-    fn turn(&self, index: usize) -> Turn {
-        self.turn_at(&self.log.at(index))
+    fn turn(&self, index: usize, view: View) -> Turn {
+        if view == View::Tensor {
+            self.tensor_turn(index)
+        } else {
+            self.turn_at(&self.log.at(index))
+        }
+    }
+
+    fn observe(&self, seat: Option<usize>, sight: &mut Sight) -> Result<(), Error> {
+        self.look(seat, sight)
+    }
+
+    fn add_payoffs(&self, payoffs: &mut Vec<f64>) {
+        payoffs.extend(self.payoffs_at(self.log.head()));
     }
 
     fn position(&self, index: usize) -> String {

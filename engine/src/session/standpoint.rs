@@ -57,7 +57,17 @@ impl<G: Game> Standpoint<'_, G> {
         worker: &mut Worker,
     ) -> Result<Decision<G>, Failure> {
         worker.spend(text.len() as u64 / 8)?;
-        let named = self.read_move(text, !guarded)?;
+        Ok(self.proposal(self.read_move(text, !guarded)?, guarded, worker)?)
+    }
+
+    /// The same for a move that is known, and legal unless the seat is guarded.
+    #[inline]
+    pub fn proposal(
+        &self,
+        named: G::Move,
+        guarded: bool,
+        worker: &mut Worker,
+    ) -> Result<Decision<G>, Interrupted> {
         if !guarded {
             return Ok(Decision::ungated(named, Source::Seat));
         }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::rooms::{Done, LobbyChange, Ranking, RoomList, Snapshot, Update};
 use crate::patch::Delta;
+pub use crate::tensor::Batched;
 use crate::{
     Analysis, AuditInfo, AuditSummary, AuditedMove, CaseDecision, Catalogue, ComparePlan,
     CompareTable, ComparedGame, Counters, CurvePoint, Error, FileFormat, Frame, Id, ImportedGame,
@@ -85,6 +86,7 @@ replies! {
     "frames" => Frames<Info, List>,
     "deltas" => Deltas<List>,
     "turns" => Turns<Info, List>,
+    "batch" => Batched,
     "selection" => Selection,
     "analysis" => Analysed,
     "supply" => Supplied,
@@ -181,7 +183,7 @@ pub struct Deltas<List = Vec<Delta>> {
     pub stopped: Option<Stopped>,
 }
 
-/// Positions in the lean view.
+/// Positions in the lean or tensor view.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "TurnsReply")]
 pub struct Turns<Info = SessionInfo, List = Vec<Turn>> {

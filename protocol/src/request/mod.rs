@@ -9,6 +9,7 @@ pub use self::rooms::{
     Act, Create, Input, Join, Leaderboard, Leave, ListRooms, Move, Say, Seek, Unseek, Watch,
 };
 use crate::fields::Reading;
+pub use crate::tensor::Batch;
 use crate::{
     AuditSpec, Case, CompareSpec, ComparedGame, Effort, Example, FileFormat, Id, Int, MAX_INT,
     Message, MonitorState, Natural, Rule, SessionSpec, View, strict,
@@ -58,6 +59,7 @@ requests! {
     "open" => Open,
     "step" => Step,
     "submit" => Submit,
+    "batch" => Batch,
     "select" => Select,
     "analyse" => Analyse,
     "supply" => Supply,
@@ -166,9 +168,11 @@ pub struct Step {
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "SubmitRequest")]
 pub struct Submit {
-    /// In the game's notation.
+    /// In the game's notation. Give this or `action`.
     #[serde(rename = "move")]
-    pub notation: String,
+    pub notation: Option<String>,
+    /// One of a tensor turn's `actions`.
+    pub action: Option<Natural>,
     /// Also plays the agents' answers.
     #[serde(default)]
     pub respond: bool,

@@ -58,12 +58,12 @@ pub struct Args {
 }
 
 /// One seat of one game, judged.
-struct Report {
+pub(super) struct Report {
     source: String,
-    reply: Audited,
+    pub reply: Audited,
     judgements: Vec<Judgement>,
     /// For each blunder's index, the command that opens its position.
-    commands: BTreeMap<usize, String>,
+    pub commands: BTreeMap<usize, String>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -123,7 +123,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let work = |_| {
         let next = || queue.lock().expect("a worker has panicked").next();
         let judged = |(place, (source, game, seat)): (usize, (&Source, _, _))| {
-            (place, judge(source, game, seat, args.oracle.clone()).inspect(|_| bar.inc(1)))
+            let report = judge(game, seat, args.oracle.clone(), &mut Worker::patient());
+            bar.inc(1);
+            (place, report.map(|report| Report { source: source.to_string(), ..report }))
         };
         std::iter::from_fn(next).map(judged).collect::<Vec<_>>()
     };
@@ -169,13 +171,12 @@ fn play_now(mut line_up: LineUp, roster: &crate::bots::Roster) -> anyhow::Result
     Ok(SavedGame { agents: line_up.names, outcome, spec: line_up.spec, ..SavedGame::default() })
 }
 
-fn judge(
-    source: &Source,
+pub(super) fn judge(
     game: &SavedGame,
     seat: usize,
     oracle: Option<String>,
+    worker: &mut Worker,
 ) -> anyhow::Result<Report> {
-    let worker = &mut Worker::patient();
     let spec = AuditSpec {
         session: verdicts::with_verdicts(game)?,
         seat: Natural::new(seat).unwrap_or_default(),
@@ -202,7 +203,7 @@ fn judge(
     reply.info.agent = game.agents[seat].clone();
     // The moves alone do not tell of a forfeit.
     reply.summary.outcome = game.outcome.clone().unwrap_or(reply.summary.outcome);
-    Ok(Report { source: source.to_string(), reply, judgements, commands })
+    Ok(Report { source: String::new(), reply, judgements, commands })
 }
 
 /// Every blunder, and then each player's totals.

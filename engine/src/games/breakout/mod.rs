@@ -16,6 +16,7 @@ mod picture;
 mod planner;
 mod rules;
 mod spin;
+mod tensor;
 mod wall;
 
 use std::sync::Arc;
@@ -45,6 +46,9 @@ const TICKS_TO_CLEAR: Metric = Metric {
 pub static DEF: GameDef = GameDef {
     name: "breakout",
     title: "Breakout",
+    guide: "Keep the ball in play with the paddle until every brick is broken. The further from \
+        the paddle's middle it lands, the more it goes sideways. A move is left, stay or \
+        right, and takes one tick.",
     mode: Mode::Watch,
     sizes: options::SIZES,
     rules: options::RULES,

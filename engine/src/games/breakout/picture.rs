@@ -16,7 +16,7 @@ const PADDLE_HEIGHT: i32 = CELL / 2;
 /// A field with a longer side may not fit a screen.
 const SCREEN_SIDE: i32 = 24;
 
-fn cell_at(x: i32, y: i32) -> Point {
+pub(super) fn cell_at(x: i32, y: i32) -> Point {
     Point::new((y / CELL) as usize, (x / CELL) as usize)
 }
 
@@ -44,19 +44,19 @@ fn draw_ball(board: &mut Board, x: i32, y: i32) {
 
 impl Breakout {
     /// Each cell of the full wall, with its brick's row and column.
-    fn wall_cells(&self) -> impl Iterator<Item = (Point, i32, i32)> {
+    pub(super) fn wall_cells(&self) -> impl Iterator<Item = (Point, i32, i32)> {
         (0..self.brick_rows).flat_map(move |row| {
             let y = (self.headroom + row) * CELL;
             (0..self.columns).map(move |cell| (cell_at(cell * CELL, y), row, cell / 2))
         })
     }
 
-    fn paddle_span(&self, slot: i32) -> Range<i32> {
+    pub(super) fn paddle_span(&self, slot: i32) -> Range<i32> {
         let left = self.paddle.centre(slot) - self.paddle.width / 2;
         left..left + self.paddle.width
     }
 
-    fn paddle_top(&self) -> i32 {
+    pub(super) fn paddle_top(&self) -> i32 {
         self.floor() + BALL
     }
 

@@ -12,6 +12,7 @@ mod position;
 mod prover;
 mod rules;
 mod squares;
+mod tensor;
 
 use std::sync::Arc;
 
@@ -31,6 +32,10 @@ const QUIET_PLIES: &str = "quiet_plies";
 pub static DEF: GameDef = GameDef {
     name: "checkers",
     title: "Checkers",
+    guide: "English draughts. Men step diagonally forwards, and kings both ways. A piece that can \
+        jump must, and goes on while it can. A man on the far row is crowned. A side with no \
+        move loses. The dark squares are numbered 1 to 32 from Black's side; a move is 11-15, \
+        or a whole capture such as 6x15x22.",
     mode: Mode::Watch,
     sizes: Sizes::fixed(Size::new(8, 8)),
     rules: &[

@@ -11,6 +11,7 @@ mod picture;
 mod race;
 mod rules;
 mod star;
+mod tensor;
 
 use std::sync::Arc;
 
@@ -27,6 +28,9 @@ use crate::setup::{RuleDef, RuleValues, Size, Sizes};
 pub static DEF: GameDef = GameDef {
     name: "chinese_checkers",
     title: "Chinese checkers",
+    guide: "Race your ten pieces to the opposite arm of the star. A piece steps to a neighbouring \
+        hole, or makes a chain of hops, each over one neighbouring piece of any side. Nothing \
+        is captured. A move is its first and last hole, such as g15-f13.",
     mode: Mode::Watch,
     sizes: Sizes::fixed(Size::new(star::COLUMNS, star::ROWS)),
     rules: &[

@@ -9,6 +9,7 @@ mod notation;
 mod picture;
 mod rules;
 pub mod solver;
+mod tensor;
 
 use std::sync::Arc;
 
@@ -27,6 +28,8 @@ const SIDES: Span = Span::new(4, MAX_SIDE as i64);
 pub static DEF: GameDef = GameDef {
     name: "connect4",
     title: "Connect Four",
+    guide: "X and O take turns to drop a stone into a column, and four in a row win, diagonals \
+        included. A move is the column's number, from 1 at the left.",
     mode: Mode::Watch,
     sizes: Sizes {
         default: STANDARD,

@@ -9,7 +9,7 @@ use crate::game::{Change, Event, Picture, Progress};
 use crate::protocol::{Board, CellKind, Number, Overlay, Point, Scalars};
 
 impl<G: Grid> Connect4<G> {
-    fn holds(&self, cells: G::Bits, point: Point) -> bool {
+    pub(super) fn holds(&self, cells: G::Bits, point: Point) -> bool {
         !(cells & self.0.cell(point.column, self.0.height() - 1 - point.row)).is_zero()
     }
 

@@ -16,6 +16,7 @@ mod sgf;
 mod shape;
 mod simulation;
 mod tactics;
+mod tensor;
 
 use std::sync::Arc;
 
@@ -48,6 +49,11 @@ const KO_RULES: &[Named] = &[
 pub static DEF: GameDef = GameDef {
     name: "go",
     title: "Go",
+    guide: "Black and White take turns to place a stone. A chain with no empty point beside it is \
+        captured, and a move may not repeat a position. Two passes end the game; each side \
+        then scores its stones and the points that only they surround, and White adds komi. \
+        Stones count as they stand, so capture dead ones first. A move is a point such as E5, \
+        with no column I and row 1 at the bottom, or pass.",
     mode: Mode::Watch,
     sizes: Sizes {
         default: Size::new(9, 9),

@@ -43,7 +43,7 @@ impl<const W: usize> Grid<W> {
         2 * self.side - 1
     }
 
-    fn stride(&self) -> usize {
+    pub fn stride(&self) -> usize {
         2 * self.side
     }
 

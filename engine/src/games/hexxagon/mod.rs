@@ -12,6 +12,7 @@ mod picture;
 mod proof;
 mod reach;
 mod rules;
+mod tensor;
 
 pub use options::Variant;
 pub use rules::Hexxagon;
@@ -35,6 +36,9 @@ pub type Wide = Hexxagon<{ words_for(MAX_SIDE) }>;
 pub static DEF: GameDef = GameDef {
     name: "hexxagon",
     title: "Hexxagon",
+    guide: "A piece clones to a neighbouring cell or jumps to one two steps away, and turns every \
+        rival beside where it lands. When nobody can move, the side with more pieces wins. A \
+        move is c3-e5, or e5 alone for a clone; pass only when there is no other.",
     mode: Mode::Watch,
     sizes: Sizes {
         default: Size::new(5, 5),

@@ -10,6 +10,7 @@ mod notation;
 mod picture;
 mod rules;
 mod solver;
+mod tensor;
 mod world;
 
 use std::sync::Arc;
@@ -34,6 +35,9 @@ const SIDES: Span = Span::new(2, MAX_SIDE as i64);
 pub static DEF: GameDef = GameDef {
     name: "minesweeper",
     title: "Minesweeper",
+    guide: "Open every cell that has no mine. An open cell shows how many of its eight neighbours \
+        hold one. A move is row,column from 1, such as 3,4; f 3,4 plants or lifts a flag, and \
+        c 3,4 opens the unflagged cells around a number.",
     mode: Mode::Watch,
     sizes: Sizes {
         default: BEGINNER,

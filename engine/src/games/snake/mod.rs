@@ -11,6 +11,7 @@ mod picture;
 mod position;
 mod route;
 mod rules;
+mod tensor;
 mod tour;
 
 use std::sync::Arc;
@@ -47,6 +48,9 @@ const STEPS_TO_GOAL: Metric = Metric {
 pub static DEF: GameDef = GameDef {
     name: "snake",
     title: "Snake",
+    guide: "Steer the snake to each apple, which makes it one cell longer. It may not reverse, and \
+        it dies on hitting a wall or itself. Filling the board wins. A move is up, down, left \
+        or right.",
     mode: Mode::Watch,
     sizes: Sizes {
         default: STANDARD,

@@ -17,6 +17,7 @@ mod reach;
 mod rules;
 mod scoring;
 pub mod supply;
+mod tensor;
 mod worlds;
 
 use std::sync::Arc;
@@ -104,6 +105,10 @@ const RULES: &[RuleDef] = &[
 pub static DEF: GameDef = GameDef {
     name: "tetris",
     title: "Tetris",
+    guide: "Place each piece in the well. Full rows clear, and the game is lost when the stack \
+        reaches the top. A move is the piece, its facing (N, E, S or W), its leftmost column \
+        and its lowest row, such as TN4,1; N4 drops it straight down, and hold swaps it with \
+        the held piece. In real time a move is left, right, cw, ccw, down, drop or wait.",
     mode: Mode::Watch,
     sizes: Sizes::fixed(Size::new(WIDTH, SKYLINE as usize)),
     rules: RULES,

@@ -7,6 +7,7 @@ mod notation;
 mod picture;
 mod rules;
 mod solution;
+mod tensor;
 
 use std::sync::Arc;
 
@@ -24,6 +25,8 @@ const RULE_OF_THUMB: &str = "Completes a line, or else blocks one, or else prefe
 pub static DEF: GameDef = GameDef {
     name: "tictactoe",
     title: "Tic-tac-toe",
+    guide: "X and O take turns to mark a cell, and three in a row win. A move is the cell's \
+        number, 1 to 9, by rows from the top left.",
     mode: Mode::Watch,
     sizes: Sizes::fixed(Size::new(3, 3)),
     rules: &[],

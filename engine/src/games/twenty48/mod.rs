@@ -11,6 +11,7 @@ mod picture;
 mod rules;
 mod spawn;
 mod survival;
+mod tensor;
 mod tiles;
 
 use std::sync::Arc;
@@ -33,6 +34,9 @@ const SIDES: Span = Span::new(2, MAX_SIDE as i64);
 pub static DEF: GameDef = GameDef {
     name: "2048",
     title: "2048",
+    guide: "A move slides every tile one way, and two equal tiles that meet merge into their sum. \
+        A 2 or a 4 then appears. Make the target tile before no move is left. A move is up, \
+        down, left or right.",
     mode: Mode::You,
     sizes: Sizes {
         default: STANDARD,

@@ -4,6 +4,7 @@
 mod frames;
 mod secrets;
 mod stored;
+mod tensor;
 
 use std::cell::Cell;
 

@@ -28,6 +28,7 @@ const STARTS: &[Named] = &[Named::new("line", "All level."), Named::new("ahead",
 pub static DEF: GameDef = GameDef {
     name: "dash",
     title: "Dash",
+    guide: "A race, for tests.",
     mode: Mode::You,
     sizes: Sizes {
         default: Size::new(12, 6),
@@ -384,6 +385,8 @@ impl Agents for Dash {
         Ok((if card == 3 { Pace::Dash } else { Pace::Walk }, Card(card)))
     }
 }
+
+impl grounded_decision_engine::game::Tensor for Dash {}
 
 impl Analyst for Dash {
     fn analyse(

@@ -6,26 +6,26 @@ use serde_json::value::{RawValue, to_raw_value};
 /// The size at which a streamed reply is sent.
 const STREAMED_BYTES: usize = 256 << 10;
 /// The size that no reply may pass.
-const MOST_BYTES: usize = 16 << 20;
+pub(super) const MOST_BYTES: usize = 16 << 20;
 /// Room for the fields around the list.
 const ENVELOPE_BYTES: usize = 4 << 10;
 
 /// A list that knows its size as JSON. An item is encoded only when another is about to follow it,
 /// so a list of one goes straight into its reply.
-pub(super) struct Batch<T> {
+pub(super) struct Gathered<T> {
     encoded: Vec<Box<RawValue>>,
     latest: Option<T>,
     bytes: usize,
     largest: usize,
 }
 
-impl<T> Default for Batch<T> {
+impl<T> Default for Gathered<T> {
     fn default() -> Self {
         Self { encoded: Vec::new(), latest: None, bytes: 0, largest: 0 }
     }
 }
 
-impl<T: Serialize> Batch<T> {
+impl<T: Serialize> Gathered<T> {
     pub fn push(&mut self, item: T) {
         self.seal();
         self.latest = Some(item);
@@ -54,7 +54,7 @@ impl<T: Serialize> Batch<T> {
     }
 }
 
-impl<T: Serialize> Serialize for Batch<T> {
+impl<T: Serialize> Serialize for Gathered<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut list = serializer.serialize_seq(None)?;
         self.encoded.iter().try_for_each(|text| list.serialize_element(text))?;

@@ -1,0 +1,157 @@
+"""Many games of one spec on one connection, stepped together and seen as arrays."""
+
+from binascii import a2b_base64
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from msgspec.structs import replace
+from numpy.typing import ArrayLike, NDArray
+
+from . import protocol
+from ._link import Link
+from .protocol import BatchReply, BatchRequest, OpenRequest, SessionSpec, TurnsReply
+
+Planes = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+
+FORFEIT = -1.0
+
+
+@dataclass
+class Seen:
+    """Each array has a row for each game."""
+
+    planes: Planes
+    masks: NDArray[np.int8]
+    # The seat whose side each is seen from.
+    seats: NDArray[np.uint8]
+    # By seat.
+    rewards: NDArray[np.float32]
+    terminated: Flags
+    truncated: Flags
+    overridden: Flags
+    illegal: Flags
+
+
+class Games:
+    """Unless the spec names `agents`, every seat is a learner's."""
+
+    def __init__(
+        self, game: str, count: int, url: str | None, token: str | None, settings: dict[str, Any]
+    ) -> None:
+        if count < 1:
+            raise ValueError(f"there must be one game or more, not {count}")
+        if "seed" in settings:
+            raise TypeError("give the seed to reset(); each game draws its own from it")
+        spec = replace(SessionSpec(game, **settings), you=True)
+        self._link, self.count = Link(url, "tensor", token), count
+        try:
+            self._spec, info = self._seat_learners(spec)
+        except BaseException:
+            self.close()
+            raise
+        assert info.space
+        self.space = info.space
+        self.seats = [seat.seat for seat in info.seats if seat.human]
+        depth = len(self.space.codes) + len(self.space.extra)
+        self._one_hot = np.eye(len(self.space.codes), depth, dtype=np.float32)
+        self._shape = (self.space.rows, self.space.columns, depth)
+        self._seen: Seen | None = None
+
+    def _seat_learners(self, spec: SessionSpec) -> tuple[SessionSpec, protocol.SessionInfo]:
+        info = self._link.request(OpenRequest(spec), TurnsReply).session
+        assert info
+        if not info.space:
+            raise ValueError(f"{info.game} has moves of free text, and so no numbered actions")
+        if not spec.agents:
+            return self._seat_learners(replace(spec, agents=["you"] * len(info.seats)))
+        # `open` is answered with less in this view, and `batch` alike in all.
+        self._link.request(protocol.HelloRequest(view="lean"), protocol.WelcomeReply)
+        return spec, info
+
+    def observation_space(self) -> spaces.Space[Any]:
+        return spaces.Box(-1, 1, self._shape, np.float32)
+
+    def action_space(self) -> spaces.Space[Any]:
+        return spaces.Discrete(self.space.actions)
+
+    @property
+    def seen(self) -> Seen:
+        if self._seen is None:
+            raise RuntimeError("call reset() first")
+        return self._seen
+
+    def restart(self, rng: np.random.Generator) -> Seen:
+        self._seen = self._ask([None] * self.count, self._openings(range(self.count), rng))
+        return self._seen
+
+    def step(self, chosen: ArrayLike, rng: np.random.Generator) -> Seen:
+        """Plays an action in each game, except that one that had ended starts anew instead."""
+        before, actions = self.seen, np.asarray(chosen)
+        if actions.shape != (self.count,) or actions.dtype.kind not in "iu":
+            raise ValueError(
+                f"expected a whole number for each of {self.count} games, not {chosen!r}"
+            )
+        has_ended = before.terminated | before.truncated
+        if not (has_ended | ((actions >= 0) & (actions < self.space.actions))).all():
+            raise ValueError(f"actions go from 0 to {self.space.actions - 1}, unlike {chosen!r}")
+        is_legal = before.masks[np.arange(self.count), np.where(has_ended, 0, actions)]
+        illegal = ~has_ended & (is_legal == 0)
+        played: list[int | None] = actions.tolist()
+        restarted, refused = has_ended.nonzero()[0].tolist(), illegal.nonzero()[0].tolist()
+        for game in restarted:
+            played[game] = None
+        for game in refused:
+            # The gate judges a legal action in its place.
+            played[game] = int(before.masks[game].argmax()) if self._spec.guarded else None
+        seen = self._seen = self._ask(played, self._openings(restarted, rng))
+        seen.illegal = illegal
+        if self._spec.guarded:
+            seen.overridden |= illegal
+        elif refused:
+            seen.terminated |= illegal
+            seen.rewards[illegal, before.seats[illegal]] = FORFEIT
+        return seen
+
+    def look(self, seat: int) -> Seen:
+        """The games from this seat's side."""
+        return self._ask([None] * self.count, [], seat)
+
+    def position(self) -> str:
+        """The first game's position text."""
+        return self._link.request(protocol.FrameRequest(), protocol.FramesReply).position
+
+    def close(self) -> None:
+        self._link.close()
+
+    def _openings(self, games: Iterable[int], rng: np.random.Generator) -> list[OpenRequest]:
+        return [
+            OpenRequest(replace(self._spec, seed=int(rng.random() * 2**48)), slot=game)
+            for game in games
+        ]
+
+    def _ask(
+        self, actions: list[int | None], openings: list[OpenRequest], seat: int | None = None
+    ) -> Seen:
+        reply = self._link.request(BatchRequest(actions, seat=seat), BatchReply, after=openings)
+
+        def array(text: str, kind: str) -> NDArray[Any]:
+            return np.frombuffer(a2b_base64(text), kind).reshape(self.count, -1)
+
+        grids = array(reply.grids, "u1").reshape(self.count, *self._shape[:2])
+        planes = self._one_hot.take(grids, axis=0)
+        if self.space.extra:
+            planes[..., len(self.space.codes) :] = array(reply.extras, "<f4")[:, None, None]
+        masks = np.unpackbits(array(reply.masks, "u1"), 1, self.space.actions, "little")
+        terminated, truncated, overridden, illegal = np.zeros((4, self.count), np.bool_)
+        for ended in reply.ended:
+            (truncated if ended.outcome.cut_off else terminated)[ended.game] = True
+        if reply.overridden:
+            overridden[reply.overridden] = True
+        seats, rewards = array(reply.seats, "u1")[:, 0], array(reply.rewards, "<f4").copy()
+        return Seen(
+            planes, masks.view(np.int8), seats, rewards, terminated, truncated, overridden, illegal
+        )

@@ -17,8 +17,15 @@ use crate::support::{Client, list, refusal};
 /// The most moves that the suite plays in one game.
 const MOVES: usize = 48;
 
+/// Every game, or those that `GROUNDED_ONLY_GAMES` names between commas.
 fn games() -> Vec<Value> {
-    list(&Client::new().ask(json!({ "type": "describe" }))["catalogue"]["games"]).to_vec()
+    let mut games =
+        list(&Client::new().ask(json!({ "type": "describe" }))["catalogue"]["games"]).to_vec();
+    if let Ok(names) = std::env::var("GROUNDED_ONLY_GAMES") {
+        games.retain(|game| names.split(',').any(|name| game["name"] == name));
+        assert!(!games.is_empty(), "GROUNDED_ONLY_GAMES names no game");
+    }
+    games
 }
 
 fn with(spec: &Value, fields: Value) -> Value {

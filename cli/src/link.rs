@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 use tungstenite::http::Uri;
-use tungstenite::{Message, WebSocket};
+use tungstenite::stream::MaybeTlsStream;
+use tungstenite::{Connector, Message, WebSocket};
 
 use crate::protocol::Reply;
 
@@ -28,24 +29,30 @@ fn lost(cause: impl ToString) -> Lost {
 /// Takes a server's socket, or the address that `serve` prints.
 pub fn url(text: &str) -> Result<Uri, &'static str> {
     let expected = "expected an address such as ws://127.0.0.1:8787/ws";
-    let rest = match text.trim().split_once("://") {
-        Some(("ws" | "http", rest)) => rest,
+    let (scheme, rest) = match text.trim().split_once("://") {
+        Some(("ws" | "http", rest)) => ("ws", rest),
+        Some(("wss" | "https", rest)) => ("wss", rest),
         Some(_) => return Err(expected),
-        None => text.trim(),
+        None => ("ws", text.trim()),
     };
     let base = rest.trim_end_matches('/').trim_end_matches("/ws");
-    format!("ws://{base}/ws").parse().map_err(|_| expected)
+    format!("{scheme}://{base}/ws").parse().map_err(|_| expected)
 }
 
 pub struct Link {
-    socket: WebSocket<TcpStream>,
+    socket: WebSocket<MaybeTlsStream<TcpStream>>,
     stop: CancellationToken,
 }
 
 impl Link {
     pub fn connect(url: &Uri, stop: CancellationToken) -> Result<Self, Lost> {
-        let (socket, _) = tungstenite::client(url, dial(url).map_err(lost)?).map_err(lost)?;
-        socket.get_ref().set_read_timeout(Some(STOP_POLL)).map_err(lost)?;
+        let stream = dial(url).map_err(lost)?;
+        let tcp = stream.try_clone().map_err(lost)?;
+        let tls = is_secure(url).then(|| Connector::Rustls(crate::server::client_config().into()));
+        let tls = tls.or(Some(Connector::Plain));
+        let (socket, _) =
+            tungstenite::client_tls_with_config(url, stream, None, tls).map_err(lost)?;
+        tcp.set_read_timeout(Some(STOP_POLL)).map_err(lost)?;
         Ok(Self { socket, stop })
     }
 
@@ -75,9 +82,14 @@ impl Link {
     }
 }
 
+fn is_secure(url: &Uri) -> bool {
+    url.scheme_str() == Some("wss")
+}
+
 fn dial(url: &Uri) -> io::Result<TcpStream> {
     let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
-    let addresses = (host, url.port_u16().unwrap_or(80)).to_socket_addrs()?;
+    let addresses = (host, url.port_u16().unwrap_or(if is_secure(url) { 443 } else { 80 }))
+        .to_socket_addrs()?;
     let connect = |found: io::Result<_>, address| {
         found.or_else(|_| TcpStream::connect_timeout(&address, CONNECT_TIME))
     };

@@ -21,7 +21,8 @@ use grounded_decision_schema as schema;
 use grounded_decision_server as server;
 
 use crate::commands::{
-    analyse, audit, bot, compare, decisions, mcp, perft, play, records, replays, serve, store,
+    access, analyse, audit, bot, compare, decisions, mcp, perft, play, records, replays, serve,
+    store,
 };
 use crate::engine::session::Failure;
 use crate::protocol::{Error, ErrorCode};
@@ -35,9 +36,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[command(version, max_term_width = 100)]
 enum Command {
     /// Serve the protocol over WebSocket, or on standard input and output
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     /// Copy the store of rooms, even while it is being served
     Backup(store::BackupArgs),
+    /// Copy the store of rooms into PostgreSQL, to serve it from several machines
+    Migrate(store::MigrateArgs),
+    /// Sign a token as your site would, for trying things out or for an admin
+    Token(access::TokenArgs),
     /// Keep public rooms open on a server, for a built-in agent or your own bot
     Bot(bot::Args),
     /// Play or watch a game in the terminal
@@ -98,8 +103,10 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
-        Command::Serve(args) => serve::run(args),
+        Command::Serve(args) => serve::run(*args),
         Command::Backup(args) => store::backup(args),
+        Command::Migrate(args) => store::migrate(args),
+        Command::Token(args) => access::token(args),
         Command::Play(args) => play::run(args),
         Command::Analyse(args) => analyse::run(args),
         Command::Compare(args) => compare::run(args),

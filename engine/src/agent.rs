@@ -4,7 +4,7 @@ use crate::game::{Agents, Checks, GameDef};
 use crate::gate;
 use crate::level::Level;
 use crate::log::{Decision, Source};
-use crate::protocol::{Regime, Text, choices, quoted};
+use crate::protocol::{Error, Limit, Limits, Regime, Text, choices, quoted};
 use crate::rng::Rng;
 use crate::worker::{Interrupted, Worker};
 use crate::world::Future;
@@ -109,6 +109,21 @@ impl Agent {
         match level.trim().parse().ok().and_then(Level::new) {
             None => Err(format!("the level in {} must be from 1 to 9", quoted(text))),
             level => Ok(Self { def, level }),
+        }
+    }
+
+    /// Refuses a level above the limit. An agent that names none is lowered to the limit instead.
+    pub fn within(self, limits: &Limits) -> Result<Self, Error> {
+        let is_over =
+            |level: Level| self.def.takes_level() && u64::from(level.get()) > limits.level;
+        match self.level {
+            Some(level) if is_over(level) => {
+                Err(limits.exceeded(Limit::Level, format_args!("{} is too strong", self.name())))
+            }
+            None if is_over(Level::DEFAULT) => {
+                Ok(Self { level: Level::new(limits.level as u8), ..self })
+            }
+            _ => Ok(self),
         }
     }
 

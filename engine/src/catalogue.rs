@@ -64,6 +64,7 @@ pub fn game_info(def: &GameDef) -> GameInfo {
         options: def.rules.iter().map(|rule| rule.name.into()).collect(),
         guardable: true,
         notation: true,
+        record_format: def.records.map(|format| format.name.into()),
         oracles: def
             .oracles
             .iter()
@@ -81,5 +82,6 @@ fn agent_info(def: &AgentDef) -> AgentInfo {
         details: def.details.into(),
         regime: def.regime,
         gated: def.gated,
+        has_levels: def.takes_level(),
     }
 }

@@ -44,6 +44,8 @@ pub struct GameInfo {
     pub guardable: bool,
     /// Whether moves have a notation of their own, as opposed to a place in the list.
     pub notation: bool,
+    /// The format of its own that `import` and `export` know, such as `sgf`.
+    pub record_format: Option<Text>,
     /// The judges that an audit can use.
     pub oracles: Vec<Named>,
     /// The sizes allowed. The first offer applies unless another's `option` has its `value`. Empty
@@ -88,6 +90,8 @@ pub struct AgentInfo {
     pub regime: Option<Regime>,
     /// Whether it plays behind the gate.
     pub gated: bool,
+    /// Whether its name may end in a level, as in `search:7`.
+    pub has_levels: bool,
 }
 
 /// What an agent assumes about the future.

@@ -72,6 +72,8 @@ limits! {
     ConnectionsPerAddress connections_per_address = 256,
     /// Cells along a side of a board.
     BoardSide board_side = 256,
+    /// The level of an agent. One that names none plays at 5, or at this if it is lower.
+    Level level = 9,
     /// Games in one comparison.
     ComparisonGames comparison_games = 1_000_000,
     /// Seconds of CPU for one `analyse`, or for judging one move in an audit.

@@ -11,7 +11,8 @@ const MOST_MS: i64 = 366 * 24 * 60 * 60 * 1000;
 /// Someone who has said `hello`, or in a leaderboard a built-in agent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Player {
-    /// `g:` and a UUID for a guest; `a:` and its name for a built-in agent.
+    /// `g:` and a UUID for a guest, `u:` and the token's `sub` for a user of the operator's site, or
+    /// `a:` and its name for a built-in agent.
     pub id: String,
     /// Chosen by the player, so it proves nothing and may hold any characters.
     pub name: String,

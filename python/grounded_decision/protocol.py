@@ -32,6 +32,8 @@ class AgentInfo(Struct, omit_defaults=True):
     """Null for an agent that does not look ahead."""
     gated: bool
     """Whether it plays behind the gate."""
+    has_levels: bool
+    """Whether its name may end in a level, as in `search:7`."""
 
 
 class AnalyseRequest(Struct, omit_defaults=True, tag_field="type", tag="analyse"):
@@ -780,12 +782,35 @@ class GameInfo(Struct, omit_defaults=True):
     """Whether `spec.guarded` is allowed."""
     notation: bool
     """Whether moves have a notation of their own, as opposed to a place in the list."""
+    record_format: str | None
+    """The format of its own that `import` and `export` know, such as `sgf`."""
     oracles: Sequence[Named]
     """The judges that an audit can use."""
     size_offers: Sequence[SizeOffer]
     """The sizes allowed. The first offer applies unless another's `option` has its `value`.
     Empty when the size is fixed."""
     rules: Sequence[RuleInfo]
+
+
+class GameResult(Struct, omit_defaults=True):
+    """A finished game."""
+
+    cursor: int
+    """Higher for each later game, though not by one."""
+    room: str
+    spec: SessionSpecOutput
+    """With its salt."""
+    players: Sequence[Player]
+    """By seat. A built-in agent's id is `a:` and its name."""
+    moves: Sequence[str]
+    """The whole game in notation, the spec's own moves included."""
+    outcome: Outcome
+    ended_by: EndedBy
+    created_at: int
+    """Milliseconds since 1970, as is `ended_at`."""
+    ended_at: int
+    ratings: Sequence[RatingChange]
+    """Empty unless the game was rated."""
 
 
 class Heat(Struct, omit_defaults=True):
@@ -806,8 +831,8 @@ class HelloRequest(Struct, omit_defaults=True, tag_field="type", tag="hello"):
     name: str | None = None
     """What others see the player as: one line of at most 40 characters."""
     token: str | None = None
-    """From an earlier `welcome`. Without one, a connection's first `hello` makes a new
-    guest."""
+    """From an earlier `welcome`, or from the operator's site. Without one, a connection's first
+    `hello` makes a new guest."""
     version: str | None = None
     """The protocol version that the client was written for. Another major version is
     refused."""
@@ -1008,6 +1033,8 @@ class Limits(Struct, omit_defaults=True):
     """Connections from one address, loopback aside."""
     board_side: int
     """Cells along a side of a board."""
+    level: int
+    """The level of an agent. One that names none plays at 5, or at this if it is lower."""
     comparison_games: int
     """Games in one comparison."""
     analyse_seconds: int
@@ -1050,6 +1077,20 @@ class Mark(Struct, omit_defaults=True):
     row: int
     column: int
     overlay: Overlay
+
+
+class ModerateRequest(Struct, omit_defaults=True, tag_field="type", tag="moderate"):
+    """Takes a measure against a player or a room."""
+
+    action: Measure
+    id: int | None = None
+    """Repeated in the reply."""
+    player: str | None = None
+    """A player's id, for all but `close_room`."""
+    room: str | None = None
+    """For `close_room`."""
+    until: int | None = None
+    """When a ban or a mute ends, in milliseconds since 1970; null for never."""
 
 
 class MonitorRequest(Struct, omit_defaults=True, tag_field="type", tag="monitor"):
@@ -1286,7 +1327,8 @@ class Player(Struct, omit_defaults=True):
     """Someone who has said `hello`, or in a leaderboard a built-in agent."""
 
     id: str
-    """`g:` and a UUID for a guest; `a:` and its name for a built-in agent."""
+    """`g:` and a UUID for a guest, `u:` and the token's `sub` for a user of the operator's
+    site, or `a:` and its name for a built-in agent."""
     name: str
     """Chosen by the player, so it proves nothing and may hold any characters."""
     bot: bool
@@ -1308,6 +1350,15 @@ class PongReply(Struct, omit_defaults=True, tag_field="type", tag="pong"):
     """The request's, or null."""
 
 
+class RatingChange(Struct, omit_defaults=True):
+    """What a game did to a player's rating."""
+
+    player: str
+    """The player's id."""
+    before: int | float
+    after: int | float
+
+
 class RealtimeControls(Struct, omit_defaults=True):
     """How to play a real-time game: the client submits one move each tick."""
 
@@ -1325,6 +1376,28 @@ class RegimeInfo(Struct, omit_defaults=True):
     name: Regime
     label: str
     description: str
+
+
+class ResultsReply(Struct, omit_defaults=True, tag_field="type", tag="results"):
+    """Answers `results`, and is pushed to its follower. An empty reply means that there are no
+    more."""
+
+    results: Sequence[GameResult]
+    id: int | None = None
+    """The request's, or null."""
+
+
+class ResultsRequest(Struct, omit_defaults=True, tag_field="type", tag="results"):
+    """Asks for the finished games, in the order in which they were stored."""
+
+    after: int | None = None
+    """The `cursor` of the last game that the client has; null to start from the first."""
+    follow: bool | None = None
+    """Goes on to push `results` with all later games, as fast as the client reads them."""
+    id: int | None = None
+    """Repeated in the reply."""
+    limit: int | None = None
+    """The most games in one message."""
 
 
 class RoomOptions(Struct, omit_defaults=True):
@@ -2018,6 +2091,11 @@ is `elo1` rather than `elo0`."""
 Layout: TypeAlias = Literal["square", "pointy", "flat"]
 """The shape and arrangement of a board's cells. `pointy`: Hexagons with a corner on top, in
 rows. `flat`: Hexagons with an edge on top, in columns."""
+Measure: TypeAlias = Literal["ban", "unban", "mute", "close_room", "erase"]
+"""What an operator can do about a player or a room. `ban`: Closes the player's sockets, and
+refuses their `hello`. `unban`: Lifts a ban and a mute. `mute`: Refuses the player's `say`.
+`close_room`: Aborts the room's game. `erase`: Removes the player's name, chat and titles from
+all that is stored."""
 Mode: TypeAlias = Literal["watch", "you"]
 """What a front end should offer first. `watch`: Watching agents play. `you`: Playing the first
 seat."""
@@ -2089,6 +2167,7 @@ Reply: TypeAlias = (
     | RoomsReply
     | LobbyReply
     | LeaderboardReply
+    | ResultsReply
     | ErrorReply
 )
 """What the server sends."""
@@ -2125,5 +2204,7 @@ Request: TypeAlias = (
     | SeekRequest
     | UnseekRequest
     | LeaderboardRequest
+    | ModerateRequest
+    | ResultsRequest
 )
 """What a client sends."""

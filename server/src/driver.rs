@@ -16,12 +16,13 @@ use tokio_util::sync::CancellationToken;
 
 use crate::Host;
 use crate::engine::endpoint::{Answer, Endpoint, Job, Response};
+use crate::identity::no_guests;
 use crate::metrics::RequestTally;
 use crate::pool::{self, Payer, Share};
 use crate::protocol::reply::{Cancelled, Pong, Welcome};
 use crate::protocol::request::Hello;
-use crate::protocol::{Error, Id, Lines, Received, Request, VERSION, decode};
-use crate::rooms::{Heard, Outgoing, Visitor};
+use crate::protocol::{Error, Id, Limits, Lines, Received, Request, VERSION, decode};
+use crate::rooms::{Heard, Outgoing, Visitor, check_ban};
 
 /// How far the driver reads ahead of its answers, in search of `ping` and `cancel`.
 const BACKLOG_BYTES: usize = 1 << 20;
@@ -83,7 +84,7 @@ pub(crate) struct Driver {
 impl Driver {
     pub fn new(host: Arc<Host>, address: Option<IpAddr>) -> Self {
         Self {
-            endpoint: host.endpoint(),
+            endpoint: host.endpoint(host.policy.games),
             visitor: None,
             address,
             holding_back: 0,
@@ -158,8 +159,8 @@ impl Driver {
 
     fn enqueue(&mut self, received: Received, text_bytes: usize) {
         let urgent = match &received.request {
-            Ok(Request::Ping(_)) => Response::new(received.id, &Pong {}),
-            Ok(Request::Cancel(cancel)) => {
+            Ok(Request::Ping(_)) if !self.is_shut_out() => Response::new(received.id, &Pong {}),
+            Ok(Request::Cancel(cancel)) if !self.is_shut_out() => {
                 Response::new(received.id, &Cancelled { found: self.cancel(cancel.target) })
             }
             request => {
@@ -243,27 +244,47 @@ impl Driver {
         Some(waiting)
     }
 
+    /// Whether a moderator has banned the client since it signed in.
+    pub fn is_expelled(&self) -> bool {
+        self.visitor.as_ref().is_some_and(|visitor| visitor.is_expelled())
+    }
+
+    fn is_shut_out(&self) -> bool {
+        self.visitor.is_none() && !self.host.identity.allows_guests
+    }
+
     fn greet(&mut self, hello: &Hello) -> Result<Welcome, Error> {
         let host = &self.host;
-        let (player, token) =
-            host.identity.greet(hello, self.visitor.as_ref().map(|visitor| visitor.player()))?;
+        let user =
+            host.identity.greet(hello, self.visitor.as_ref().map(|visitor| visitor.user()))?;
+        check_ban(host, &user.player)?;
+        let (games, limits) = host.offer(user.is_admin());
+        let (player, token) = (user.player.clone(), host.identity.token(&user));
+        self.endpoint.set_offer(games, limits.clone());
         self.endpoint.set_view(hello.view);
         match &mut self.visitor {
-            Some(visitor) => visitor.sign_in(player.clone(), hello.view),
+            Some(visitor) => visitor.sign_in(user, hello.view),
             none => {
                 let payer = Payer::new(self.share.clone(), host.cores.get());
                 *none = Some(
-                    Visitor::new(host.clone(), (player.clone(), hello.view), self.address, payer)
-                        .into(),
+                    Visitor::new(host.clone(), (user, hello.view), self.address, payer).into(),
                 );
             }
         }
-        Ok(Welcome { version: VERSION.into(), player, token, limits: host.limits.clone() })
+        Ok(Welcome { version: VERSION.into(), player, token, limits: Limits::clone(limits) })
+    }
+
+    fn admit(&self, request: Request) -> Result<Request, Error> {
+        if self.is_shut_out() && !matches!(request, Request::Hello(_)) {
+            return Err(no_guests());
+        }
+        let is_admin = self.visitor.as_ref().is_some_and(|visitor| visitor.user().is_admin());
+        if is_admin { Ok(request) } else { self.host.policy.check(&request).map(|()| request) }
     }
 
     fn begin(&mut self, waiting: Waiting) -> Option<Response> {
         let Received { id, request } = waiting.received;
-        let answer = request.and_then(|request| match request {
+        let answer = request.and_then(|request| match self.admit(request)? {
             Request::Hello(hello) => Ok(Response::new(id, &self.greet(&hello)?).into()),
             request if Visitor::takes(&request) => {
                 let no_hello =

@@ -7,37 +7,48 @@ use axum::extract::{Path, Query, Request, State};
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS};
 use axum::http::{HeaderName, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
 use hyper_util::rt::TokioIo;
 use serde::Deserialize;
-use tokio::net::TcpStream;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower_http::trace::TraceLayer;
 use tungstenite::handshake::server::create_response_with_body;
 
-use crate::admission::Ticket;
+use crate::admission::{Door, Ticket};
 use crate::protocol::ErrorCode;
 use crate::store::now;
-use crate::{Host, Origins, page, rooms, socket};
+use crate::tls::{Stream, Tls};
+use crate::{Feature, Host, Origins, page, rooms, socket};
 
 /// A listening server.
 pub(crate) struct Site {
     pub host: Arc<Host>,
     pub origins: Origins,
+    pub door: Door,
+    pub tls: Option<Tls>,
     pub on_loopback: bool,
     pub shutdown: CancellationToken,
     pub tasks: TaskTracker,
 }
 
 pub(crate) fn routes(site: Arc<Site>) -> Router {
-    page::routes()
+    let mut routes = page::routes()
         .route("/ws", get(upgrade))
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(readiness))
-        .route("/replays/{file}", get(replay))
+        .route("/replays/{file}", get(replay));
+    // A proxy may pass its base path on, or strip it.
+    if let Some(base) =
+        site.origins.public.as_ref().map(|url| url.path.clone()).filter(|path| !path.is_empty())
+    {
+        let index = format!("{base}/");
+        let to_index = Redirect::temporary(&index);
+        routes = routes.clone().nest(&index, routes).route(&base, get(async || to_index));
+    }
+    routes
         .layer(from_fn_with_state(site.clone(), check_host))
         .layer(TraceLayer::new_for_http().make_span_with(span).on_failure(()))
         .with_state(site)
@@ -69,6 +80,10 @@ async fn replay(
     let Some(room) = file.strip_suffix(".gdr") else {
         return StatusCode::NOT_FOUND.into_response();
     };
+    if !site.host.identity.allows_guests || !site.host.policy.features.contains(&Feature::Rooms) {
+        return (StatusCode::FORBIDDEN, "Sign in on the socket, and send export.\n")
+            .into_response();
+    }
     let error = match rooms::replay(&site.host, room, invite).await {
         Ok(file) => {
             return (
@@ -131,15 +146,21 @@ async fn upgrade(
     let response = create_response_with_body(&request, Body::empty).map_err(|error| {
         (StatusCode::BAD_REQUEST, format!("This path takes a WebSocket. {error}\n"))
     })?;
+    let forwarded = request
+        .headers()
+        .get_all("x-forwarded-for")
+        .iter()
+        .map(|value| value.to_str().unwrap_or_default());
+    let client = site.door.admit_forwarded(ticket, forwarded, &site.host.limits);
     let upgrading = hyper::upgrade::on(&mut request);
     site.tasks.clone().spawn(async move {
         let Ok(upgraded) = upgrading.await else { return };
         let (stream, read_already) = {
-            let parts = upgraded.downcast::<TokioIo<TcpStream>>().expect("the listener serves TCP");
+            let parts = upgraded.downcast::<TokioIo<Stream>>().expect("the listener serves these");
             (parts.io.into_inner(), parts.read_buf.to_vec())
         };
         let (host, shutdown) = (site.host.clone(), site.shutdown.clone());
-        socket::serve(host, stream, read_already, &ticket, shutdown).await;
+        socket::serve(host, stream, read_already, &client, shutdown).await;
     });
     Ok(response)
 }

@@ -10,6 +10,7 @@ use axum::serve::Listener;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use ipnet::IpNet;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -19,29 +20,47 @@ use tower_http::add_extension::AddExtension;
 use crate::admission::{Door, Ticket};
 use crate::http::{self, Site};
 use crate::socket::CLOSING_TIME;
+use crate::tls::{Stream, Tls};
 use crate::{Host, Origins};
 
 /// The most bytes of headers that a request may have.
 const HEADER_BYTES: usize = 64 << 10;
 
+/// How clients reach the server.
+#[derive(Default)]
+pub struct Frontage {
+    pub origins: Origins,
+    /// Those whose `X-Forwarded-For` is believed.
+    pub proxies: Vec<IpNet>,
+    pub tls: Option<Tls>,
+}
+
 /// Serves until `shutdown`. Then work is cut short and answered, and sockets close with code 1001.
 pub async fn serve(
     host: Arc<Host>,
     mut listener: TcpListener,
-    origins: Origins,
+    Frontage { origins, proxies, tls }: Frontage,
     shutdown: CancellationToken,
 ) -> io::Result<()> {
     let on_loopback = listener.local_addr()?.ip().to_canonical().is_loopback();
     let (closing, tasks) = (CancellationToken::new(), TaskTracker::new());
-    let site = Arc::new(Site { host, origins, on_loopback, shutdown: closing, tasks });
-    let (routes, door) = (http::routes(site.clone()), Door::default());
+    let site = Arc::new(Site {
+        host,
+        origins,
+        door: Door::new(proxies),
+        tls,
+        on_loopback,
+        shutdown: closing,
+        tasks,
+    });
+    let routes = http::routes(site.clone());
     // `axum::serve` has no limit on a handshake's time, nor on connections. Its `accept` is still
     // of use: it waits out errors such as running out of files.
     while let Some((stream, peer)) =
         shutdown.run_until_cancelled(Listener::accept(&mut listener)).await
     {
         tracing::debug!(%peer, "accepted");
-        if let Some(ticket) = door.admit(peer.ip(), &site.host.limits) {
+        if let Some(ticket) = site.door.admit(peer.ip(), &site.host.limits) {
             site.tasks.spawn(serve_http(site.clone(), routes.clone(), stream, ticket));
         }
     }
@@ -56,10 +75,22 @@ pub async fn serve(
 async fn serve_http(site: Arc<Site>, routes: Router, stream: TcpStream, ticket: Ticket) {
     // It fails only for a connection that has gone already.
     _ = stream.set_nodelay(true);
+    let patience = Duration::from_secs(site.host.limits.handshake_seconds);
+    let stream = match &site.tls {
+        None => Stream::Left(stream),
+        Some(tls) => match site
+            .shutdown
+            .run_until_cancelled(Box::pin(timeout(patience, tls.accept(stream))))
+            .await
+        {
+            Some(Ok(Ok(stream))) => stream,
+            _ => return tracing::debug!("the TLS handshake failed"),
+        },
+    };
     let service = TowerToHyperService::new(AddExtension::new(routes, Arc::new(ticket)));
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(Duration::from_secs(site.host.limits.handshake_seconds))
+        .header_read_timeout(patience)
         .max_buf_size(HEADER_BYTES)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();

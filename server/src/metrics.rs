@@ -26,8 +26,13 @@ pub(crate) struct Metrics {
 }
 
 /// One connection's requests by type. Cores would fight over a shared counter for each request.
-#[derive(Default)]
 pub(crate) struct RequestTally([u32; Request::TYPES.len()]);
+
+impl Default for RequestTally {
+    fn default() -> Self {
+        Self([0; _])
+    }
+}
 
 impl RequestTally {
     pub fn count(&mut self, request: &Request) {
@@ -84,7 +89,7 @@ impl Metrics {
 
     /// Adds a connection's tally to the totals, and clears it.
     pub fn post(&self, tally: &mut RequestTally) {
-        let counts = self.requests.iter().zip(std::mem::take(&mut tally.0));
+        let counts = self.requests.iter().zip(std::mem::take(tally).0);
         counts
             .filter(|&(_, count)| count > 0)
             .for_each(|(total, count)| _ = total.inc_by(count.into()));

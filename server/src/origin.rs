@@ -37,21 +37,53 @@ impl FromStr for Origin {
     }
 }
 
+/// The address that a proxy serves a server under.
+#[derive(Clone, Debug)]
+pub struct PublicUrl {
+    origin: Origin,
+    /// With no slash at its end.
+    pub(crate) path: String,
+}
+
+impl FromStr for PublicUrl {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, &'static str> {
+        let expected = "expected an address such as https://example.org/games, with only letters, \
+            digits and - . _ ~ in its path";
+        let is_site = |origin: &Origin| matches!(origin, Origin::Site { .. });
+        let origin = text.parse().ok().filter(is_site).ok_or(expected)?;
+        let uri: Uri = text.trim().parse().map_err(|_| expected)?;
+        let path = uri.path().trim_end_matches('/');
+        let is_plain =
+            path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte));
+        if ["/ws", "/healthz", "/readyz", "/replays", "/schema.json", "/tokens.json"]
+            .contains(&path)
+        {
+            return Err("that path is one of the server's own");
+        }
+        is_plain.then(|| Self { origin, path: path.into() }).ok_or(expected)
+    }
+}
+
 /// The sites that may use a server, besides its own and loopback ones.
 #[derive(Clone, Debug, Default)]
 pub struct Origins {
     pub allowed: Vec<Origin>,
-    /// The address that a proxy serves it under.
-    pub public: Option<Origin>,
+    pub public: Option<PublicUrl>,
 }
 
 impl Origins {
+    fn public_origin(&self) -> Option<&Origin> {
+        self.public.as_ref().map(|url| &url.origin)
+    }
+
     /// On loopback, a foreign `Host` means that a site has pointed its own name at this machine.
     pub(crate) fn check_loopback_host(&self, header: &str) -> Result<(), String> {
         let is_known = |authority: Authority| {
             let name = authority.host().to_ascii_lowercase();
             is_loopback(&name)
-                || matches!(&self.public, Some(Origin::Site { host, .. }) if *host == name)
+                || matches!(self.public_origin(), Some(Origin::Site { host, .. }) if *host == name)
         };
         if header.parse().is_ok_and(is_known) {
             return Ok(());
@@ -74,7 +106,8 @@ impl Origins {
                 }
                 _ => false,
             };
-            is_local || self.allowed.iter().chain(&self.public).any(|listed| *listed == origin)
+            is_local
+                || self.allowed.iter().chain(self.public_origin()).any(|listed| *listed == origin)
         };
         if self.allowed.contains(&Origin::Any) || header.parse().is_ok_and(is_allowed) {
             return Ok(());
@@ -83,7 +116,7 @@ impl Origins {
     }
 }
 
-fn is_loopback(host: &str) -> bool {
+pub(crate) fn is_loopback(host: &str) -> bool {
     let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
     host == "localhost" || host.ends_with(".localhost") || address.is_ok_and(|ip| ip.is_loopback())
 }

@@ -3,6 +3,7 @@
 //! Everything here panics on failure, and a server is killed when its handle is dropped.
 
 mod member;
+mod services;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -15,6 +16,7 @@ pub use tungstenite;
 use tungstenite::{Message, WebSocket};
 
 pub use crate::member::{Member, endless_game, move_request, shuttle};
+pub use crate::services::{Cluster, Nats, PASSWORD, Postgres, free_port, signal};
 
 /// How long anything may take before it counts as hung. It is no speed target.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -42,6 +44,11 @@ pub fn eventually(mut condition: impl FnMut() -> bool) {
     }
 }
 
+/// A database for a test's rooms, if `GROUNDED_TEST_POSTGRES` asks for the tests to run on one.
+pub fn database() -> Option<Postgres> {
+    std::env::var_os("GROUNDED_TEST_POSTGRES").map(|_| Postgres::start())
+}
+
 /// A running server.
 pub struct Server {
     pub process: Child,
@@ -49,14 +56,18 @@ pub struct Server {
     metrics_address: Option<String>,
     /// Kept open, so that the server can go on logging.
     pub log: Option<BufReader<ChildStderr>>,
+    _database: Option<Postgres>,
 }
 
 impl Server {
     /// Runs `serve` on free ports, with these further arguments.
     pub fn start(arguments: &[&str]) -> Self {
         let ports = ["serve", "--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0"];
-        let mut server = Self::run(Command::new(binary()).args(ports).args(arguments));
-        server.metrics_address = server.log.as_mut().map(address_in);
+        let database = (!arguments.contains(&"--store")).then(database).flatten();
+        let store = database.iter().flat_map(|database| ["--store", &database.url]);
+        let mut server = Self::run(Command::new(binary()).args(ports).args(store).args(arguments));
+        (server.metrics_address, server._database) =
+            (server.log.as_mut().map(address_in), database);
         server
     }
 
@@ -71,7 +82,7 @@ impl Server {
             .unwrap();
         let address = address_in(&mut BufReader::new(process.stdout.take().unwrap()));
         let log = process.stderr.take().map(BufReader::new);
-        Self { process, address, metrics_address: None, log }
+        Self { process, address, metrics_address: None, log, _database: None }
     }
 
     pub fn url(&self) -> String {
@@ -138,9 +149,11 @@ impl Drop for Server {
 }
 
 fn address_in(output: &mut impl BufRead) -> String {
-    let mut line = String::new();
-    output.read_line(&mut line).unwrap();
-    let (_, url) = line.split_once("http://").unwrap_or_else(|| panic!("no address in {line:?}"));
+    let line = output.lines().map(Result::unwrap).find(|line| line.contains("http://"));
+    let (_, url) = line
+        .as_ref()
+        .and_then(|line| line.split_once("http://"))
+        .expect("the server did not start");
     url.trim_end().trim_end_matches("/metrics").to_owned()
 }
 

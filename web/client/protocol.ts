@@ -62,6 +62,7 @@ export type Definition =
   | FrameRequest
   | FramesReply
   | GameInfo
+  | GameResult
   | Grade
   | Heat
   | HelloRequest
@@ -86,7 +87,9 @@ export type Definition =
   | Limits
   | LobbyReply
   | Mark
+  | Measure
   | Mode
+  | ModerateRequest
   | MonitorRequest
   | MonitorState
   | MonitorStateInput
@@ -115,11 +118,14 @@ export type Definition =
   | Player
   | Point
   | PongReply
+  | RatingChange
   | RealtimeControls
   | Regime
   | RegimeInfo
   | Reply
   | Request
+  | ResultsReply
+  | ResultsRequest
   | RoomOptions
   | RoomOptionsInput
   | RoomReply
@@ -295,6 +301,10 @@ export type OfferKind = "draw" | "takeback" | "rematch";
  */
 export type RoomStatus = "playing" | "finished" | "waiting" | "aborted";
 /**
+ * What an operator can do about a player or a room. `ban`: Closes the player's sockets, and refuses their `hello`. `unban`: Lifts a ban and a mute. `mute`: Refuses the player's `say`. `close_room`: Aborts the room's game. `erase`: Removes the player's name, chat and titles from all that is stored.
+ */
+export type Measure = "ban" | "unban" | "mute" | "close_room" | "erase";
+/**
  * A rule's constant: a list for `in`, and otherwise a scalar.
  */
 export type Operand = Scalar | Scalar[];
@@ -330,6 +340,7 @@ export type Reply =
   | RoomsReply
   | LobbyReply
   | LeaderboardReply
+  | ResultsReply
   | ErrorReply;
 /**
  * What a client sends.
@@ -366,7 +377,9 @@ export type Request =
   | RoomsRequest
   | SeekRequest
   | UnseekRequest
-  | LeaderboardRequest;
+  | LeaderboardRequest
+  | ModerateRequest
+  | ResultsRequest;
 
 /**
  * Resigns, makes or answers an offer, and so on.
@@ -400,6 +413,10 @@ export interface AgentInfo {
    * Whether it plays behind the gate.
    */
   gated: boolean;
+  /**
+   * Whether its name may end in a level, as in `search:7`.
+   */
+  has_levels: boolean;
   /**
    * For `spec.agents`.
    */
@@ -1184,6 +1201,10 @@ export interface GameInfo {
    * The sides at the default settings, by seat.
    */
   players: string[];
+  /**
+   * The format of its own that `import` and `export` know, such as `sgf`.
+   */
+  record_format: string | null;
   rules: RuleInfo[];
   /**
    * The sizes allowed. The first offer applies unless another's `option` has its `value`. Empty when the size is fixed.
@@ -1338,7 +1359,7 @@ export interface ChatLine {
 export interface Player {
   bot: boolean;
   /**
-   * `g:` and a UUID for a guest; `a:` and its name for a built-in agent.
+   * `g:` and a UUID for a guest, `u:` and the token's `sub` for a user of the operator's site, or `a:` and its name for a built-in agent.
    */
   id: string;
   /**
@@ -2217,6 +2238,50 @@ export interface FramesReply {
   type: "frames";
 }
 /**
+ * A finished game.
+ */
+export interface GameResult {
+  /**
+   * Milliseconds since 1970, as is `ended_at`.
+   */
+  created_at: number;
+  /**
+   * Higher for each later game, though not by one.
+   */
+  cursor: number;
+  ended_at: number;
+  ended_by: EndedBy;
+  /**
+   * The whole game in notation, the spec's own moves included.
+   */
+  moves: string[];
+  outcome: Outcome;
+  /**
+   * By seat. A built-in agent's id is `a:` and its name.
+   */
+  players: Player[];
+  /**
+   * Empty unless the game was rated.
+   */
+  ratings: RatingChange[];
+  room: string;
+  /**
+   * With its salt.
+   */
+  spec: SessionSpecOutput;
+}
+/**
+ * What a game did to a player's rating.
+ */
+export interface RatingChange {
+  after: number;
+  before: number;
+  /**
+   * The player's id.
+   */
+  player: string;
+}
+/**
  * Signs in and chooses the connection's view. Rooms need it; sessions do not.
  */
 export interface HelloRequest {
@@ -2233,7 +2298,7 @@ export interface HelloRequest {
    */
   name?: string | null;
   /**
-   * From an earlier `welcome`. Without one, a connection's first `hello` makes a new guest.
+   * From an earlier `welcome`, or from the operator's site. Without one, a connection's first `hello` makes a new guest.
    */
   token?: string | null;
   type: "hello";
@@ -2504,6 +2569,10 @@ export interface Limits {
    */
   idle_seconds: number;
   /**
+   * The level of an agent. One that names none plays at 5, or at this if it is lower.
+   */
+  level: number;
+  /**
    * Levels of objects and arrays in one request.
    */
   nesting: number;
@@ -2674,6 +2743,29 @@ export interface RoomSeat {
    */
   present: boolean;
   seat: number;
+}
+/**
+ * Takes a measure against a player or a room.
+ */
+export interface ModerateRequest {
+  action: Measure;
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * A player's id, for all but `close_room`.
+   */
+  player?: string | null;
+  /**
+   * For `close_room`.
+   */
+  room?: string | null;
+  type: "moderate";
+  /**
+   * When a ban or a mute ends, in milliseconds since 1970; null for never.
+   */
+  until?: number | null;
 }
 /**
  * Tests, after every outcome, the claim that their mean is at most `rate`.
@@ -3096,6 +3188,17 @@ export interface RoomsReply {
   type: "rooms";
 }
 /**
+ * Answers `results`, and is pushed to its follower. An empty reply means that there are no more.
+ */
+export interface ResultsReply {
+  /**
+   * The request's, or null.
+   */
+  id?: number | null;
+  results: GameResult[];
+  type: "results";
+}
+/**
  * Lets agents play until `count` moves are made, a person is to move or the game is over.
  */
 export interface StepRequest {
@@ -3289,4 +3392,26 @@ export interface UnseekRequest {
    */
   id?: number | null;
   type: "unseek";
+}
+/**
+ * Asks for the finished games, in the order in which they were stored.
+ */
+export interface ResultsRequest {
+  /**
+   * The `cursor` of the last game that the client has; null to start from the first.
+   */
+  after?: number | null;
+  /**
+   * Goes on to push `results` with all later games, as fast as the client reads them.
+   */
+  follow?: boolean;
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * The most games in one message.
+   */
+  limit?: number;
+  type: "results";
 }

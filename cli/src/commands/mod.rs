@@ -1,5 +1,6 @@
 //! One module for each command.
 
+pub mod access;
 pub mod analyse;
 pub mod audit;
 pub mod bot;

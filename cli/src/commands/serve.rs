@@ -1,8 +1,9 @@
 //! `serve`: the server's options, its runtime, and its signals.
 
 use std::io::{self, Write};
+use std::net::IpAddr;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Context;
@@ -10,11 +11,14 @@ use clap::{Arg, ArgMatches, Command, FromArgMatches};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use tokio::net::TcpListener;
 use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
+use super::access::AccessArgs;
 use super::store;
 use crate::engine::games::REGISTRY;
 use crate::protocol::{Limit, Limits, MAX_INT, VERSION};
-use crate::server::{self, Host, Origin, Origins, StoreOptions};
+use crate::server::{self, Frontage, Host, IpNet, Origin, Origins, PublicUrl, StoreOptions, Tls};
 use crate::signals;
 use crate::spec_args::threads;
 
@@ -26,9 +30,17 @@ pub struct Args {
     /// Serve one client on standard input and output, and open no port
     #[arg(long, env = "GROUNDED_STDIO", value_parser = clap::builder::BoolishValueParser::new())]
     stdio: bool,
-    /// The folder to keep rooms in, or memory [default: in your data folder; memory with --stdio]
-    #[arg(long, env = "GROUNDED_STORE", value_name = "DIR|memory")]
+    /// Where to keep rooms [default: in your data folder; memory with --stdio]
+    #[arg(
+        long,
+        env = "GROUNDED_STORE",
+        hide_env_values = true,
+        value_name = "DIR|memory|postgres://…"
+    )]
     store: Option<PathBuf>,
+    /// The NATS server that the nodes of a cluster share
+    #[arg(long, env = "GROUNDED_BUS", hide_env_values = true, value_name = "nats://…")]
+    bus: Option<String>,
     /// Delete a room this many days after it ends [default: never]
     #[arg(long, env = "GROUNDED_KEEP_DAYS", value_name = "DAYS", value_parser = days)]
     keep_days: Option<f64>,
@@ -37,7 +49,16 @@ pub struct Args {
     allow_origin: Vec<Origin>,
     /// The address that a proxy serves this server under
     #[arg(long, env = "GROUNDED_PUBLIC_URL", value_name = "URL")]
-    public_url: Option<Origin>,
+    public_url: Option<PublicUrl>,
+    /// The address or network of a proxy whose X-Forwarded-For is true
+    #[arg(long, env = "GROUNDED_TRUSTED_PROXY", value_name = "ADDRESS", value_delimiter = ',', value_parser = network)]
+    trusted_proxy: Vec<IpNet>,
+    /// Serve https and wss with this PEM certificate chain
+    #[arg(long, env = "GROUNDED_TLS_CERT", value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's private key
+    #[arg(long, env = "GROUNDED_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
     /// The address to serve Prometheus metrics on
     #[arg(long, env = "GROUNDED_METRICS_LISTEN", value_name = "ADDRESS")]
     metrics_listen: Option<String>,
@@ -47,6 +68,8 @@ pub struct Args {
     /// How much to log: off, error, warn, info, debug or trace
     #[arg(long, env = "GROUNDED_LOG", value_name = "LEVEL", default_value = "info")]
     log: LevelFilter,
+    #[command(flatten)]
+    access: AccessArgs,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -59,23 +82,38 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         .with_ansi(colour)
         // Reporting that standard error is closed would panic.
         .log_internal_errors(false)
+        .finish()
+        // It logs what it sends, its password included.
+        .with(Targets::new().with_default(args.log).with_target("async_nats", LevelFilter::OFF))
         .init();
     let cores = args.threads.map_or_else(std::thread::available_parallelism, Ok)?;
     let named = args.store.clone().or_else(|| args.stdio.then(|| store::MEMORY.into()));
-    let store = StoreOptions { folder: store::folder(named)?, keep_days: args.keep_days };
-    let runtime = tokio::runtime::Runtime::new()?;
+    let store = StoreOptions {
+        place: store::place(named, args.bus.as_deref())?,
+        keep_days: args.keep_days,
+    };
+    let tls =
+        args.tls_cert.as_ref().zip(args.tls_key.as_ref()).map(|(chain, key)| Tls::open(chain, key));
+    let origins = Origins { allowed: args.allow_origin.clone(), public: args.public_url.clone() };
+    let frontage = Frontage { origins, proxies: args.trusted_proxy.clone(), tls: tls.transpose()? };
+    let (access, runtime) = (args.access.access()?, tokio::runtime::Runtime::new()?);
     let host =
-        runtime.block_on(async { Host::start(REGISTRY, args.limits.0.clone(), cores, &store) });
-    let folder = store.folder.unwrap_or(store::MEMORY.into());
-    let host = host.with_context(|| format!("cannot use the store {folder:?}"))?;
-    let served = runtime.block_on(serve(host.clone(), args, &folder));
-    host.stop();
+        runtime.block_on(Host::start(REGISTRY, args.limits.0.clone(), cores, &store, access));
+    let store = store::name(&store.place);
+    let host = host.with_context(|| format!("cannot use the store {store}"))?;
+    let served = runtime.block_on(serve(host.clone(), &args, frontage, &store));
+    runtime.block_on(host.stop());
     // A read of standard input cannot be cancelled, so it is not waited for.
     runtime.shutdown_background();
     served
 }
 
-async fn serve(host: Arc<Host>, args: Args, store: &Path) -> anyhow::Result<()> {
+async fn serve(
+    host: Arc<Host>,
+    args: &Args,
+    frontage: Frontage,
+    store: &str,
+) -> anyhow::Result<()> {
     if let Some(address) = &args.metrics_listen {
         let listener = bind(address).await?;
         tracing::info!("metrics at http://{}/metrics", listener.local_addr()?);
@@ -89,10 +127,10 @@ async fn serve(host: Arc<Host>, args: Args, store: &Path) -> anyhow::Result<()> 
         rlimit::increase_nofile_limit(u64::MAX).context("cannot raise the open-file limit")?;
     let (listener, shutdown) = (bind(&args.listen).await?, signals::stop_token()?);
     let address = listener.local_addr()?;
-    writeln!(io::stdout(), "listening on http://{address}")?;
-    tracing::info!(protocol = VERSION, open_files = files, ?store, "connect to ws://{address}/ws");
-    let origins = Origins { allowed: args.allow_origin, public: args.public_url };
-    server::serve(host, listener, origins, shutdown).await?;
+    let secure = if frontage.tls.is_some() { "s" } else { "" };
+    writeln!(io::stdout(), "listening on http{secure}://{address}")?;
+    tracing::info!(protocol = VERSION, open_files = files, %store, "connect to ws{secure}://{address}/ws");
+    server::serve(host, listener, frontage, shutdown).await?;
     tracing::info!("stopped");
     Ok(())
 }
@@ -101,6 +139,14 @@ async fn bind(address: &str) -> anyhow::Result<TcpListener> {
     TcpListener::bind(address)
         .await
         .with_context(|| format!("cannot listen on HOST:PORT {address:?}"))
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    let one = || text.trim().parse::<IpAddr>().map(|address| address.to_canonical().into());
+    text.trim()
+        .parse()
+        .or_else(|_| one())
+        .map_err(|_| "expected an address such as 127.0.0.1, or a network such as 10.0.0.0/8")
 }
 
 fn days(text: &str) -> Result<f64, &'static str> {

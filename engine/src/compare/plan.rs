@@ -70,11 +70,19 @@ impl Plan {
 
         let entrant = |(place, name): (usize, &String)| match outside(name) {
             Some(seat) => Ok(Entrant { name: name.clone().into(), seat }),
-            None => Agent::parse(def, name)
-                .map(|agent| Entrant { name: agent.name(), seat: Seat::Agent(agent) })
-                .map_err(|problem| {
-                    Error::spec(format_args!("agents[{place}]"), "unknown_agent", problem)
-                }),
+            None => {
+                let field = format!("agents[{place}]");
+                let agent = Agent::parse(def, name)
+                    .map_err(|problem| Error::spec(&field, "unknown_agent", problem))?;
+                // Its games may be merged with another server's, so no agent is lowered.
+                if agent.within(limits).ok().map(Agent::name) != Some(agent.name()) {
+                    let what = format_args!("{} is too strong; name a level", agent.name());
+                    return Err(limits
+                        .exceeded(Limit::Level, what)
+                        .at(format_args!("spec.{field}")));
+                }
+                Ok(Entrant { name: agent.name(), seat: Seat::Agent(agent) })
+            }
         };
         let entrants: Vec<_> =
             spec.agents.iter().enumerate().map(entrant).collect::<Result<_, _>>()?;

@@ -109,13 +109,13 @@ pub struct Endpoint {
 impl Endpoint {
     pub fn new(
         registry: Registry,
-        limits: Limits,
+        limits: impl Into<Arc<Limits>>,
         memory: SharedMemory,
         cores: NonZeroUsize,
     ) -> Self {
         Self {
             registry,
-            limits: Arc::new(limits),
+            limits: limits.into(),
             cores: cores.get(),
             view: View::default(),
             slots: BTreeMap::new(),
@@ -196,6 +196,11 @@ impl Endpoint {
     /// Takes back a job that has run.
     pub fn collect(&mut self, job: Job) -> Answer {
         job.settle(self)
+    }
+
+    /// Changes what later requests may use.
+    pub fn set_offer(&mut self, registry: Registry, limits: Arc<Limits>) {
+        (self.registry, self.limits) = (registry, limits);
     }
 
     pub fn set_view(&mut self, view: View) {

@@ -9,6 +9,7 @@ use super::shown::{Address, Remarks, Shown};
 use super::slot::Slot;
 use super::{Answer, Endpoint, Response};
 use crate::game::{Finding, Inquiry, Question};
+use crate::level::Level;
 use crate::protocol::reply::{Analysed, Selection, Stopped, Supplied};
 use crate::protocol::{
     Analysis, Effort, Error, FileFormat, Limit, Limits, Point, SessionSpec, View,
@@ -60,8 +61,13 @@ impl Work for SessionWork {
         let Address { id, slot } = self.address;
         let reply = match (&mut self.action, &mut self.held) {
             (Action::Open { registry, limits, spec }, held) => {
-                let mut opened =
-                    Slot::new(session::open(registry, spec, limits, worker)?, spec, None);
+                let session = session::open(registry, spec, limits, worker)?;
+                // An export must name the levels that the limit has lowered.
+                if limits.level < Level::DEFAULT.get().into() {
+                    spec.agents =
+                        session.info().seats.into_iter().map(|seat| seat.agent.into()).collect();
+                }
+                let mut opened = Slot::new(session, spec, None);
                 let index = opened.session.index();
                 let shown = Shown::one(self.view, &mut opened, index, worker)?;
                 if opened.bytes() > self.room.bytes {

@@ -1,7 +1,7 @@
 //! What each event does to a room.
 
 use super::history::damaged;
-use super::{Chair, Change, Event, Millis, Position, Room};
+use super::{Change, Event, Millis, Position, Room};
 use crate::agent::Agent;
 use crate::protocol::{ChatLine, EndedBy, Error, Offer, OfferKind, Player, RoomStatus};
 use crate::session::LoggedMove;
@@ -28,7 +28,10 @@ impl Room {
                 self.chairs[seat].player = Some(player.clone());
                 self.arrive(seat);
             }
-            Event::Vacated { seat } => self.chairs[seat] = Chair::default(),
+            Event::Vacated { seat } => {
+                self.change.mention =
+                    std::mem::take(&mut self.chairs[seat]).player.map(|player| player.id);
+            }
             Event::Filled { ref agents } => self.fill(agents)?,
             Event::Arrived { seat } => self.arrive(seat),
             Event::Departed { seat } => self.chairs[seat].is_present = false,
@@ -44,6 +47,7 @@ impl Room {
             Event::Replaced { seat } => self.chairs[seat].is_replaced = true,
             Event::Aborted { ref reason } => self.end_undecided(EndedBy::Abort, reason),
             Event::Said { ref player, ref text } => self.hear(player, text),
+            Event::Erased { ref player } => self.erase(player)?,
             Event::Outage { resumes_at, .. } => self.time.resumes_at = resumes_at,
         }
         Ok(())
@@ -122,11 +126,15 @@ impl Room {
 
     fn hear(&mut self, player: &Player, text: &str) {
         let (seq, seat, at) = (self.seq(), self.seat_of(player), self.time.settled_at as u64);
+        let mention = seat.is_none().then(|| player.id.clone());
+        self.change = Change { chat: true, mention, ..Change::default() };
+        if text.is_empty() {
+            return;
+        }
         let lines = &mut self.chat[usize::from(seat.is_none())];
         if lines.len() == CHAT_LINES {
             lines.pop_front();
         }
         lines.push_back(ChatLine { seq, player: player.clone(), seat, text: text.into(), at });
-        self.change = Change { chat: true, ..Change::default() };
     }
 }

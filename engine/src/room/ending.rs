@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::Room;
-use crate::protocol::{EndedBy, Outcome, Player, RoomStatus};
+use super::{Millis, Room};
+use crate::protocol::{EndedBy, GameResult, Outcome, Player, RatingChange, RoomStatus};
 
 impl Room {
     pub(super) fn end_by_rules(&mut self) {
@@ -70,11 +70,38 @@ impl Room {
     pub fn rated_places(&self) -> Option<Vec<(Player, usize)>> {
         let is_rated = self.options().rated && self.status == RoomStatus::Finished;
         let (_, outcome) = &**self.ending.as_ref().filter(|_| is_rated)?;
-        let occupant = |seat: usize| {
-            let agent = || super::rating::agent_as_player(&self.founding.spec.agents[seat]);
-            (self.chairs[seat].player.clone().unwrap_or_else(agent), place_in(outcome, seat))
-        };
-        Some((0..self.chairs.len()).map(occupant).collect())
+        Some(
+            (0..self.chairs.len())
+                .map(|seat| (self.occupant(seat), place_in(outcome, seat)))
+                .collect(),
+        )
+    }
+
+    fn occupant(&self, seat: usize) -> Player {
+        let agent = || super::rating::agent_as_player(&self.founding.spec.agents[seat]);
+        self.chairs[seat].player.clone().unwrap_or_else(agent)
+    }
+
+    /// The game with what its store adds, if it has ended.
+    pub fn result(
+        &self,
+        cursor: i64,
+        ended_at: Millis,
+        ratings: Vec<RatingChange>,
+    ) -> Option<GameResult> {
+        let (ended_by, outcome) = *self.ending.clone()?;
+        Some(GameResult {
+            cursor,
+            room: self.id.clone(),
+            spec: self.founding.spec.clone(),
+            players: (0..self.chairs.len()).map(|seat| self.occupant(seat)).collect(),
+            moves: self.session.moves(),
+            outcome,
+            ended_by,
+            created_at: self.created_at as u64,
+            ended_at: ended_at as u64,
+            ratings,
+        })
     }
 }
 

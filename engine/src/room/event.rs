@@ -60,9 +60,14 @@ pub enum Event {
     Aborted {
         reason: String,
     },
+    /// Its text is empty once it is erased.
     Said {
         player: Player,
         text: String,
+    },
+    /// The name and words of the player with this id are taken out of the earlier events.
+    Erased {
+        player: String,
     },
     /// No server was serving for a time, which is charged to nobody.
     Outage {

@@ -97,17 +97,22 @@ impl Room {
         entries: impl IntoIterator<Item = &'e [u8]>,
         worker: &mut Worker,
     ) -> Result<Self, Failure> {
-        let mut events = entries.into_iter().map(read);
-        let Some((at, Event::Founded(founding))) = events.next().transpose()? else {
+        let mut entries = entries.into_iter();
+        let Some((at, Event::Founded(founding))) = entries.next().map(read).transpose()? else {
             return Err(damaged("it has no founding").into());
         };
         let mut room = Self::found(registry, id, founding, at, worker)?;
-        for entry in events {
+        for entry in entries {
             worker.spend(20)?;
-            let (at, event) = entry?;
-            room.record(at, &event)?;
+            room.recall(entry)?;
         }
         Ok(room)
+    }
+
+    /// Records the next entry of the stored log.
+    pub fn recall(&mut self, entry: &[u8]) -> Result<(), Error> {
+        let (at, event) = read(entry)?;
+        self.record(at, &event)
     }
 
     /// The event numbered `seq`, as it is to be stored.

@@ -6,6 +6,7 @@
 mod acts;
 mod apply;
 mod ending;
+mod erasure;
 mod event;
 mod founding;
 mod history;
@@ -18,6 +19,7 @@ mod timers;
 
 use std::collections::VecDeque;
 
+pub use self::erasure::ERASED_NAME;
 pub use self::event::Event;
 pub use self::founding::{Founding, Secrets};
 use self::history::History;
@@ -74,12 +76,16 @@ struct Chair {
 }
 
 /// What an event changed.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Change {
     position: Position,
     /// Whether the room's state changed, and so its line in the lobby.
     pub state: bool,
     chat: bool,
+    /// The id of a player whom the log names, but who is no member now.
+    pub mention: Option<String>,
+    /// The `seq` of each earlier entry that was changed.
+    pub rewritten: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -110,8 +116,8 @@ impl Room {
         self.status
     }
 
-    pub fn change(&self) -> Change {
-        self.change
+    pub fn change(&self) -> &Change {
+        &self.change
     }
 
     pub fn next_room(&self) -> Option<&str> {
@@ -127,6 +133,15 @@ impl Room {
     /// Whether the log has a player in the room.
     pub fn is_attended(&self) -> bool {
         self.chairs.iter().any(|chair| chair.is_present)
+    }
+
+    /// A bit for each seat whose player the log has in the room.
+    pub fn present_seats(&self) -> u64 {
+        self.chairs
+            .iter()
+            .enumerate()
+            .map(|(seat, chair)| u64::from(chair.is_present) << seat)
+            .sum()
     }
 
     /// The memory held, roughly.

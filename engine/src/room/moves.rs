@@ -21,8 +21,15 @@ pub enum Judged {
 /// What the server has to do for the game to go on, and when.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Awaited {
-    Agent { at: Millis },
-    Tick { every: Millis },
+    Agent {
+        at: Millis,
+    },
+    /// `since` is the time of the last move.
+    Tick {
+        seat: usize,
+        every: Millis,
+        since: Millis,
+    },
     Nothing,
 }
 
@@ -84,7 +91,9 @@ impl Room {
         let tick = self.controls.as_ref().map(|controls| Millis::from(controls.tick_ms));
         match (self.awaited_person(), tick) {
             _ if self.status != RoomStatus::Playing => Awaited::Nothing,
-            (Some(seat), Some(every)) if self.chairs[seat].is_present => Awaited::Tick { every },
+            (Some(seat), Some(every)) if self.chairs[seat].is_present => {
+                Awaited::Tick { seat, every, since: self.time.turn_began_at }
+            }
             (Some(_), _) => Awaited::Nothing,
             (None, tick) => {
                 let pace =

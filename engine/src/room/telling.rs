@@ -194,8 +194,7 @@ impl Room {
         }
         let (mut room, mut updates, mut bytes) = (self.earlier(since, worker)?, Vec::new(), 0);
         for seq in since + 1..=self.seq() {
-            let (at, event) = self.history.event(seq)?;
-            room.record(at, &event)?;
+            room.recall(self.entry(seq))?;
             let update = room.update(audience, spectators, worker)?;
             bytes += update.len();
             if bytes > MOST_MISSED_BYTES {

@@ -53,7 +53,7 @@ pub fn resolve(
     let game = (def.configure)(&Settings { world, ..Settings::resolve(def, spec, limits)? })?;
     let setup = Setup {
         def,
-        seats: seats::resolve(def, game.player_names(), world, spec)?,
+        seats: seats::resolve(def, game.player_names(), world, spec, limits)?,
         world: mix.map(|mix| World::new(mix, spec)),
         seed: spec.seed.get(),
         max_steps: match spec.max_steps.map(|steps| steps.count()) {

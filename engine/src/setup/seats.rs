@@ -2,7 +2,7 @@
 
 use crate::agent::{Agent, Policy};
 use crate::game::GameDef;
-use crate::protocol::{Error, Regime, SessionSpec, Text, choices, quoted};
+use crate::protocol::{Error, Limits, Regime, SessionSpec, Text, choices, quoted};
 use crate::world::Mix;
 
 /// The name that seats a person.
@@ -55,6 +55,7 @@ pub(super) fn resolve(
     players: &[&str],
     world: Mix,
     spec: &SessionSpec,
+    limits: &Limits,
 ) -> Result<Vec<Seat>, Error> {
     if let Some(count) = spec.players.filter(|count| count.count() != players.len()) {
         let message = format!("{} is for {} players, not {count}", def.name, players.len());
@@ -74,7 +75,10 @@ pub(super) fn resolve(
             let message = format!("the world {world} answers each move, so it cannot be foreseen");
             return Err(Error::spec(format_args!("agents[{place}]"), "unforeseeable", message));
         }
-        Ok(Seat::Agent(agent))
+        agent
+            .within(limits)
+            .map(Seat::Agent)
+            .map_err(|error| error.at(format_args!("spec.agents[{place}]")))
     };
     let alone = matches!(spec.agents.as_slice(), [name] if is_person(name));
     let mut seats: Vec<Seat> = match spec.agents.as_slice() {

@@ -6,6 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
 pub use self::rooms::{Done, LobbyChange, Ranking, RoomList, Snapshot, Update};
+pub use crate::operator::ResultList;
 use crate::patch::Delta;
 pub use crate::tensor::Batched;
 use crate::{
@@ -105,12 +106,13 @@ replies! {
     "rooms" => RoomList,
     "lobby" => LobbyChange,
     "leaderboard" => Ranking,
+    "results" => ResultList,
     "error" => Error,
 }
 
 impl Reply {
     /// The types that may also come unasked, with no `id`.
-    pub const PUSHED: [&str; 4] = ["room", "update", "rooms", "lobby"];
+    pub const PUSHED: [&str; 5] = ["room", "update", "rooms", "lobby", "results"];
 }
 
 /// Answers `hello`.

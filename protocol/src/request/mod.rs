@@ -9,6 +9,7 @@ pub use self::rooms::{
     Act, Create, Input, Join, Leaderboard, Leave, ListRooms, Move, Say, Seek, Unseek, Watch,
 };
 use crate::fields::Reading;
+pub use crate::operator::{ListResults, Moderate};
 pub use crate::tensor::Batch;
 use crate::{
     AuditSpec, Case, CompareSpec, ComparedGame, Effort, Example, FileFormat, Id, Int, MAX_INT,
@@ -86,6 +87,8 @@ requests! {
     "seek" => Seek,
     "unseek" => Unseek,
     "leaderboard" => Leaderboard,
+    "moderate" => Moderate,
+    "results" => ListResults,
 }
 
 impl Request {
@@ -122,7 +125,8 @@ pub struct Hello {
     pub view: View,
     /// The protocol version that the client was written for. Another major version is refused.
     pub version: Option<String>,
-    /// From an earlier `welcome`. Without one, a connection's first `hello` makes a new guest.
+    /// From an earlier `welcome`, or from the operator's site. Without one, a connection's first
+    /// `hello` makes a new guest.
     pub token: Option<String>,
     /// What others see the player as: one line of at most 40 characters.
     pub name: Option<String>,

@@ -23,7 +23,11 @@ fn order_copy(
     purpose: Purpose,
 ) -> impl Future<Output = Result<Slot, Error>> + use<> {
     let (copy, made) = oneshot::channel();
-    super::send(host, room, Deed::Copy(CopyOrder { caller, invite, purpose, copy }.into()));
+    super::send(
+        host,
+        room,
+        Deed::Copy(CopyOrder { caller, invite, purpose, is_fresh: false, copy }.into()),
+    );
     async { made.await.map_err(|_| retry())? }
 }
 
@@ -43,7 +47,8 @@ pub(super) fn answer(
     let (copy, host) =
         (order_copy(host, room, (Some(reply.caller.clone()), None), purpose), host.clone());
     tokio::spawn(async move {
-        let (mut endpoint, payer) = (host.endpoint(), reply.caller.mailbox.payer.clone());
+        let (mut endpoint, payer) =
+            (host.endpoint(host.registry), reply.caller.mailbox.payer.clone());
         let mut answer = match copy.await {
             Ok(copy) => endpoint.consult(copy, reply.id, request),
             Err(error) => return reply.with_error(&error).release(),

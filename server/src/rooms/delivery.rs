@@ -3,13 +3,15 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use tokio::sync::oneshot;
 use uuid::Uuid;
 
 use super::mailbox::{Caller, Holds, Reply, Topic};
-use super::task::{CopyOrder, Deed};
+use super::task::{CopyOrder, Deed, Task};
 use crate::Host;
 use crate::engine::endpoint::Slot;
 use crate::protocol::Error;
+use crate::store::now;
 
 pub(super) enum Delivery {
     Reply(Reply),
@@ -19,6 +21,8 @@ pub(super) enum Delivery {
     /// A snapshot that does not.
     Snapshot(Arc<Caller>, Arc<[u8]>),
     Copy(Box<CopyOrder>, Box<Result<Slot, Error>>),
+    /// Tells a moderator that a decree stands.
+    Word(oneshot::Sender<Result<(), Error>>),
     /// Takes a reader on to the rematch.
     Transfer(Arc<Caller>, Uuid),
 }
@@ -68,6 +72,7 @@ impl Outbox {
                 caller.mailbox.push(topic, json);
             }
             Delivery::Copy(order, copy) => _ = order.copy.send(*copy),
+            Delivery::Word(word) => _ = word.send(Ok(())),
             Delivery::Transfer(caller, next) => {
                 super::send(host, next, Deed::Usher(caller.clone()));
                 // Not at once, since this room is at work.
@@ -77,18 +82,25 @@ impl Outbox {
         }
     }
 
-    /// Drops all that is held, so that each request is told to try again. Gives the connections whose
+    /// Drops all that is held. Gives the requests that can be judged anew, and the connections whose
     /// way into the room was among them.
-    pub fn abandon(self) -> Vec<Arc<Caller>> {
-        let turned_away = |(_, delivery)| match delivery {
-            Delivery::Greeting(reply) => Some(reply.caller.clone()),
-            Delivery::Snapshot(caller, _) => {
-                caller.mailbox.fall_behind(Topic::Room(self.room));
-                None
+    pub fn abandon(self) -> (Vec<Task>, Vec<Arc<Caller>>) {
+        let (mut requests, mut turned_away) = (Vec::new(), Vec::new());
+        for (_, delivery) in self.held {
+            match delivery {
+                Delivery::Reply(reply) => requests.extend(reply.into_task()),
+                Delivery::Greeting(reply) => {
+                    turned_away.push(reply.caller.clone());
+                    requests.extend(reply.into_task());
+                }
+                Delivery::Copy(order, _) => {
+                    requests.push(Task { at: now(), deed: Deed::Copy(order) })
+                }
+                Delivery::Snapshot(caller, _) => caller.mailbox.fall_behind(Topic::Room(self.room)),
+                _ => {}
             }
-            _ => None,
-        };
-        self.held.into_iter().filter_map(turned_away).collect()
+        }
+        (requests, turned_away)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -14,8 +14,8 @@ use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use super::delivery::notify;
-use super::mailbox::Topic;
-use super::table::{Halt, Reader, Table};
+use super::pacing::PATIENCE;
+use super::table::{Halt, Reader, Remains, Table};
 use super::task::{Deed, Task};
 use super::{check_memory, no_room, retry};
 use crate::Host;
@@ -25,13 +25,15 @@ use crate::engine::session::Failure;
 use crate::engine::worker::Worker;
 use crate::pool::{self, Payer};
 use crate::protocol::{Error, ErrorCode};
-use crate::store::now;
+use crate::store::{Listening, News, Stored, now};
 
 pub(super) struct LiveRoom {
     pub id: Uuid,
     pub host: Arc<Host>,
     /// For the lobby, which does not wait for the room.
     pub spectators: AtomicUsize,
+    /// Numbers its tables' reports of who is here.
+    pub questions: AtomicU64,
     desk: Mutex<Desk>,
 }
 
@@ -40,23 +42,22 @@ struct Desk {
     table: Option<Box<Table>>,
     tasks: VecDeque<Task>,
     timer: Option<(Millis, AbortHandle)>,
+    listening: Option<Listening>,
     /// Whether the room has left memory.
     is_closed: bool,
 }
 
 impl LiveRoom {
-    fn new(host: &Arc<Host>, id: Uuid, tasks: VecDeque<Task>) -> Arc<Self> {
-        let desk = Desk { table: None, tasks, timer: None, is_closed: false }.into();
-        Arc::new(Self { id, host: host.clone(), spectators: 0.into(), desk })
+    fn new(host: &Arc<Host>, id: Uuid, task: Task) -> Arc<Self> {
+        let listening = host.store.cluster().map(|cluster| cluster.listen(id));
+        let desk =
+            Desk { table: None, tasks: [task].into(), timer: None, listening, is_closed: false }
+                .into();
+        Arc::new(Self { id, host: host.clone(), spectators: 0.into(), questions: 0.into(), desk })
     }
 
-    pub fn found(
-        host: &Arc<Host>,
-        id: Uuid,
-        founding: Box<Founding>,
-        tasks: VecDeque<Task>,
-    ) -> Arc<Self> {
-        let (live, registry) = (Self::new(host, id, tasks), host.registry);
+    pub fn found(host: &Arc<Host>, id: Uuid, founding: Box<Founding>, task: Task) -> Arc<Self> {
+        let (live, registry) = (Self::new(host, id, task), host.registry);
         let room = live.clone();
         tokio::spawn(async move {
             let found = move |worker: &mut Worker| {
@@ -71,45 +72,69 @@ impl LiveRoom {
     }
 
     pub fn load(host: &Arc<Host>, id: Uuid, task: Task) -> Arc<Self> {
-        let live = Self::new(host, id, [task].into());
-        tokio::spawn(live.clone().read_log(Vec::new(), 0));
+        let live = Self::new(host, id, task);
+        tokio::spawn(live.clone().read_log(Remains::default()));
         live
     }
 
-    /// `readers` are left from a table that was given up, and have heard of `told` events.
-    async fn read_log(self: Arc<Self>, readers: Vec<Reader>, told: usize) {
+    /// Restores the room as far as its readers know it, so that they get the rest as updates.
+    async fn read_log(self: Arc<Self>, Remains { mut readers, told, requests }: Remains) {
         let (id, registry) = (self.id, self.host.registry);
+        requests.into_iter().rev().for_each(|task| self.desk.lock().tasks.push_front(task));
         let restored = async {
             // A flag must fall however full the memory is, and such a room leaves again at once.
-            if readers.is_empty()
-                && self.desk.lock().tasks.iter().any(|task| task.caller().is_some())
-            {
+            if told == 0 && self.desk.lock().tasks.iter().any(|task| task.caller().is_some()) {
                 check_memory(&self.host)?;
             }
-            let entries = self
-                .host
-                .store
-                .fetch(move |journal| journal.entries(id))
-                .await
-                .ok_or_else(retry)?;
+            let mut entries = self.entries(&mut readers, told > 0).await?;
             if entries.is_empty() {
                 return Err(no_room(&id.to_string()));
             }
+            let known = if told == 0 { entries.len() } else { told.min(entries.len()) };
+            let news = News { first: known, entries: entries.split_off(known).into() };
             let restore = move |worker: &mut Worker| {
                 Room::restore(registry, id.to_string(), entries.iter().map(Vec::as_slice), worker)
             };
-            self.make(restore).await.inspect_err(|error| self.shelve(error))
+            Ok((self.make(restore).await.inspect_err(|error| self.shelve(error))?, news))
         };
         match restored.await {
-            Ok(room) => {
-                // A commit that seemed to fail may have gone through.
-                let missing_out = readers.iter().filter(|_| room.seq() + 1 != told);
-                missing_out.for_each(|reader| reader.caller.mailbox.fall_behind(Topic::Room(id)));
-                // The log was read after all these were settled.
-                self.desk.lock().tasks.retain(|task| !matches!(task.deed, Deed::Stored { .. }));
+            Ok((room, news)) => {
+                self.desk.lock().tasks.push_front(Task { at: now(), deed: Deed::Heard(news) });
                 self.install(Table::new(&self, room, readers, false));
             }
             Err(error) => self.fail(&mut self.desk.lock(), readers, &error),
+        }
+    }
+
+    /// While the store is away, requests are refused but nobody is put out. A table that `was_live`
+    /// waits even with no readers, since it has yet to report that they left.
+    async fn entries(
+        &self,
+        readers: &mut Vec<Reader>,
+        was_live: bool,
+    ) -> Result<Vec<Vec<u8>>, Error> {
+        loop {
+            if let Some(entries) = self.host.store.entries(self.id, 0).await {
+                return Ok(entries);
+            }
+            let can_wait = |task: &Task| {
+                matches!(
+                    task.deed,
+                    Deed::Usher(_) | Deed::Exit(_) | Deed::Greet { reply: None, .. }
+                )
+            };
+            let refused: VecDeque<_> = {
+                let tasks = &mut self.desk.lock().tasks;
+                let refused;
+                (*tasks, refused) = std::mem::take(tasks).into_iter().partition(can_wait);
+                refused
+            };
+            refused.into_iter().for_each(|task| task.refuse(&retry()));
+            readers.retain(|reader| !reader.caller.mailbox.is_closed());
+            if !was_live && self.desk.lock().tasks.is_empty() {
+                return Err(retry());
+            }
+            tokio::time::sleep(Duration::from_millis(PATIENCE as u64)).await;
         }
     }
 
@@ -167,13 +192,15 @@ impl LiveRoom {
             Halt::Interrupted => {
                 _ = tokio::spawn(self.clone().work_on_pool(table, std::mem::take(&mut desk.tasks)))
             }
-            Halt::Unstored => {
-                let (readers, told) = table.abandon(self.id);
-                tokio::spawn(self.clone().read_log(readers, told));
+            Halt::Unstored(stored) => {
+                let mut remains = table.abandon(self.id);
+                // Only an event that is known not to be stored may be made again.
+                remains.requests.retain(|_| stored == Stored::Beaten);
+                tokio::spawn(self.clone().read_log(remains));
             }
             Halt::Broken(error) => {
                 self.shelve(&error);
-                self.fail(desk, table.abandon(self.id).0, &error);
+                self.fail(desk, table.abandon(self.id).readers, &error);
             }
         }
     }
@@ -210,8 +237,7 @@ impl LiveRoom {
     }
 
     pub fn reschedule(&self, seq: usize, due: Option<Millis>) {
-        let id = self.id;
-        self.host.store.read(move |journal| journal.reschedule(id, seq, due), drop);
+        self.host.store.reschedule(self.id, seq, due);
     }
 
     /// Keeps the sweeper from loading a room again and again that only fails.
@@ -232,7 +258,7 @@ impl LiveRoom {
     }
 
     fn close(&self, desk: &mut Desk) {
-        desk.is_closed = true;
+        (desk.is_closed, desk.listening) = (true, None);
         desk.timer.take().into_iter().for_each(|(_, timer)| timer.abort());
         self.host.rooms.live.write().remove(&self.id);
     }

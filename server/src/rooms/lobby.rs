@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use super::mailbox::{Caller, Reply, Topic};
 use super::{parse_id, seeks};
@@ -11,11 +12,12 @@ use crate::engine::setup;
 use crate::protocol::reply::{LobbyChange, Ranking, RoomList};
 use crate::protocol::request::{Leaderboard, ListRooms};
 use crate::protocol::{Error, RoomState, RoomStatus, encode_push, quoted};
-use crate::store::{Listing, Query};
+use crate::store::{Listing, Query, Scope};
 
 pub(super) struct Follower {
     caller: Arc<Caller>,
     query: Query,
+    _lease: Arc<()>,
 }
 
 fn game_named(host: &Host, name: &str) -> Result<&'static str, Error> {
@@ -33,7 +35,12 @@ pub(super) fn query(host: &Host, request: &ListRooms, caller: &Caller) -> Result
     Ok(Query {
         game: request.game.as_ref().map(|name| game_named(host, name)).transpose()?,
         status: request.status,
-        member: request.mine.then(|| caller.player.id.clone()),
+        scope: match &caller.user {
+            user if request.mine => Scope::Member(user.player.id.clone()),
+            user if user.is_admin() => Scope::All,
+            _ => Scope::Public,
+        },
+        follows: request.follow,
         before: request.after.as_ref().map_or(Ok(i64::MAX), cursor)?,
         limit: request.limit.count(),
     })
@@ -41,14 +48,14 @@ pub(super) fn query(host: &Host, request: &ListRooms, caller: &Caller) -> Result
 
 /// The store hands out the list in its place among the commits, and the follower is added there and
 /// then. So each change is either in the list or pushed after it.
-pub(super) fn list(host: &Arc<Host>, query: Query, follow: bool, reply: Reply) {
+pub(super) fn list(host: &Arc<Host>, query: Query, reply: Reply) {
     read(host, query, move |host, query, list| {
-        let (Some(list), caller) = (list, reply.caller.clone()) else { return };
+        let (Some((list, _lease)), caller) = (list, reply.caller.clone()) else { return };
         let mut followers = host.rooms.followers.lock();
-        if follow && !caller.mailbox.is_closed() {
+        if query.follows && !caller.mailbox.is_closed() {
             followers.retain(|follower| !follower.caller.shares_connection(&caller));
             caller.mailbox.catch_up(Topic::Lobby);
-            followers.push(Follower { caller, query: Query { before: i64::MAX, ..query } });
+            followers.push(Follower { caller, query: Query { before: i64::MAX, ..query }, _lease });
         }
         let response = Response::new(reply.id, &list);
         reply.with(response).release();
@@ -64,37 +71,46 @@ pub(super) fn refresh(host: &Arc<Host>, caller: Arc<Caller>) {
         return;
     };
     read(host, follower.query.clone(), move |_, _, list| match list {
-        Some(list) => {
+        Some((list, _)) => {
             caller.mailbox.catch_up(Topic::Lobby);
             caller.mailbox.push(Topic::Lobby, encode_push(&list).into());
         }
-        None => caller.mailbox.fall_behind(Topic::Lobby),
+        None => {
+            tokio::spawn(async move {
+                tokio::time::sleep(Duration::from_secs(1)).await;
+                caller.mailbox.fall_behind(Topic::Lobby);
+            });
+        }
     });
 }
 
 fn read(
     host: &Arc<Host>,
     query: Query,
-    then: impl FnOnce(&Host, Query, Option<RoomList>) + Send + 'static,
+    then: impl FnOnce(&Host, Query, Option<(RoomList, Arc<()>)>) + Send + 'static,
 ) {
     let (shared, asked) = (host.clone(), query.clone());
-    host.store.read(
-        move |journal| journal.list(&asked),
-        move |listing| {
-            let list = listing.map(|Listing { mut rooms, next }| {
-                for room in &mut rooms {
-                    let live = parse_id(&room.id).ok().and_then(|id| shared.rooms.get(id));
-                    room.spectators = live.map_or(0, |live| live.spectators.load(Relaxed));
-                }
-                RoomList {
-                    rooms,
-                    seeks: seeks::list(&shared, &query),
-                    next: next.map(|next| next.to_string()),
-                }
-            });
-            then(&shared, query, list);
-        },
-    );
+    let show = move |listing: Option<Listing>| {
+        let list = listing.map(|Listing { mut rooms, next, seeks, lease }| {
+            for room in &mut rooms {
+                let live = parse_id(&room.id).ok().and_then(|id| shared.rooms.get(id));
+                room.spectators = live.map_or(0, |live| live.spectators.load(Relaxed));
+            }
+            let seeks = seeks.iter().map(|seek| seeks::show(&shared, seek)).collect();
+            (RoomList { rooms, seeks, next: next.map(|next| next.to_string()) }, lease)
+        });
+        then(&shared, query, list);
+    };
+    host.store.list(asked, Box::new(show));
+}
+
+/// Has every follower get the list anew.
+pub(super) fn start_afresh(host: &Host) {
+    host.rooms
+        .followers
+        .lock()
+        .iter()
+        .for_each(|follower| follower.caller.mailbox.fall_behind(Topic::Lobby));
 }
 
 pub(super) fn unfollow(host: &Host, caller: &Caller) {
@@ -118,13 +134,10 @@ pub(super) fn leaderboard(host: &Host, request: &Leaderboard, reply: Reply) {
         Ok(game) => (game, request.limit.get()),
         Err(error) => return reply.with_error(&error).release(),
     };
-    host.store.read(
-        move |journal| journal.leaderboard(game, limit),
-        move |rows| {
-            let Some(response) = rows.map(|rows| Response::new(reply.id, &Ranking { rows })) else {
-                return;
-            };
-            reply.with(response).release();
-        },
-    );
+    let rows = host.store.leaderboard(game, limit);
+    tokio::spawn(async move {
+        let response = Response::new(reply.id, &Ranking { rows: rows.await? });
+        reply.with(response).release();
+        Some(())
+    });
 }

@@ -2,16 +2,21 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::task::{Context, Waker};
 
 use parking_lot::Mutex;
+use tokio::sync::oneshot;
 use uuid::Uuid;
 
 use super::retry;
+use super::task::{Ask, Deed, Task};
 use crate::engine::endpoint::Response;
+use crate::engine::room::Millis;
+use crate::identity::User;
 use crate::pool::Payer;
-use crate::protocol::{Error, ErrorCode, Id, Limit, Limits, Player, View};
+use crate::protocol::reply::Done;
+use crate::protocol::{Error, ErrorCode, Id, Limit, Limits, View};
 
 /// A reader is behind once this much waits for it.
 const MOST_PUSHED_BYTES: usize = 1 << 20;
@@ -57,6 +62,8 @@ pub(super) enum Mail {
         weight: usize,
     },
     Push(Topic, Arc<[u8]>),
+    /// A push that is never dropped, whose sender waits until it is taken.
+    Parcel(Vec<u8>, oneshot::Sender<()>),
     /// Its pushes were dropped, and the connection should now ask for a snapshot.
     Behind(Topic),
 }
@@ -64,7 +71,7 @@ pub(super) enum Mail {
 /// A signed-in connection, as rooms know it.
 pub(super) struct Caller {
     pub mailbox: Arc<Mailbox>,
-    pub player: Player,
+    pub user: User,
     pub view: View,
 }
 
@@ -78,6 +85,7 @@ pub(super) struct Mailbox {
     contents: Mutex<Contents>,
     /// Those that a room still holds back count too.
     reply_bytes: AtomicUsize,
+    is_expelled: AtomicBool,
     pub payer: Arc<Payer>,
 }
 
@@ -94,7 +102,12 @@ struct Contents {
 
 impl Mailbox {
     pub fn new(payer: Payer) -> Self {
-        Self { contents: Mutex::default(), reply_bytes: 0.into(), payer: payer.into() }
+        Self {
+            contents: Mutex::default(),
+            reply_bytes: 0.into(),
+            is_expelled: false.into(),
+            payer: payer.into(),
+        }
     }
 
     /// Changes the contents, and wakes the connection.
@@ -119,6 +132,28 @@ impl Mailbox {
                 contents.queue.push_back(Mail::Push(topic, json));
             }
         });
+    }
+
+    /// Sends a push, and waits until the connection has taken it.
+    pub async fn hand_over(&self, json: Vec<u8>) {
+        let (receipt, taken) = oneshot::channel();
+        self.post(|contents| contents.queue.push_back(Mail::Parcel(json, receipt)));
+        _ = taken.await;
+    }
+
+    /// Has the connection closed, as that of a banned player.
+    pub fn expel(&self) {
+        self.is_expelled.store(true, Relaxed);
+        self.post(|_| {});
+    }
+
+    pub fn is_expelled(&self) -> bool {
+        self.is_expelled.load(Relaxed)
+    }
+
+    /// Tells the connections apart.
+    pub fn key(&self) -> usize {
+        std::ptr::from_ref(self).addr()
     }
 
     /// Lets the topic's pushes through again, since a snapshot of it comes next.
@@ -149,7 +184,7 @@ impl Mailbox {
                 _ = self.reply_bytes.fetch_sub(response.json.len(), Relaxed)
             }
             Mail::Push(_, json) => contents.pushed_bytes -= json.len(),
-            Mail::Behind(_) => {}
+            Mail::Parcel(..) | Mail::Behind(_) => {}
         }
         Some(mail)
     }
@@ -233,11 +268,24 @@ pub(super) struct Reply {
     weight: usize,
     response: Option<Response>,
     is_released: bool,
+    /// Whether the log has been read since the request came.
+    pub is_fresh: bool,
+    /// In a cluster, the request and its time, in case another node's event comes first.
+    pub asked: Option<Box<(Millis, Ask)>>,
 }
 
 impl Reply {
     pub fn new(caller: Arc<Caller>, id: Option<Id>, holds: Holds, weight: usize) -> Self {
-        Self { caller, id, holds, weight, response: None, is_released: false }
+        Self {
+            caller,
+            id,
+            holds,
+            weight,
+            response: None,
+            is_released: false,
+            is_fresh: false,
+            asked: None,
+        }
     }
 
     /// Sets what [`Self::release`] will send.
@@ -258,6 +306,22 @@ impl Reply {
 
     pub fn release(mut self) {
         self.is_released = true;
+    }
+
+    /// Sends `done`, or the error.
+    pub fn finish(self, outcome: Result<(), Error>) {
+        let response = outcome.map_or_else(
+            |error| Response::error(self.id, &error),
+            |()| Response::new(self.id, &Done {}),
+        );
+        self.with(response).release();
+    }
+
+    /// The request, to be judged anew. If it was not kept, the client is told to send it again.
+    pub fn into_task(mut self) -> Option<Task> {
+        let (at, ask) = *self.asked.take()?;
+        self.replace(None);
+        Some(Task { at, deed: Deed::Request(ask, self) })
     }
 
     fn replace(&mut self, response: Option<Response>) {

@@ -8,13 +8,20 @@ mod delivery;
 mod live;
 mod lobby;
 mod mailbox;
+mod matching;
+mod moderation;
+mod pacing;
+mod presence;
+mod replica;
 mod requests;
+mod results;
 mod seeks;
 mod table;
 mod task;
+pub(crate) mod tidings;
 mod visitor;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -27,14 +34,16 @@ use uuid::Uuid;
 pub(crate) use self::consult::replay;
 use self::live::LiveRoom;
 use self::lobby::Follower;
+use self::mailbox::Caller;
 pub(crate) use self::mailbox::Outgoing;
-use self::seeks::Seeks;
+pub(crate) use self::moderation::check_ban;
+use self::seeks::Seeker;
 use self::task::{Deed, Task};
 pub(crate) use self::visitor::{Heard, Visitor};
 use crate::Host;
 use crate::engine::room::{Founding, Secrets};
 use crate::protocol::{Error, ErrorCode, Id, Limit, Limits, Player, quoted};
-use crate::store::now;
+use crate::store::{Sanctions, now};
 
 /// How often the store is asked for rooms that are due.
 const SWEEP: Duration = Duration::from_millis(250);
@@ -42,7 +51,13 @@ const SWEEP: Duration = Duration::from_millis(250);
 pub(crate) struct Rooms {
     live: RwLock<HashMap<Uuid, Arc<LiveRoom>>>,
     followers: Mutex<Vec<Follower>>,
-    seeks: Mutex<Seeks>,
+    /// By the id of their seek.
+    seekers: Mutex<HashMap<Uuid, Seeker>>,
+    /// The terms on which seeks are about to be matched.
+    unmatched_terms: Mutex<HashSet<Vec<u8>>>,
+    /// Every signed-in connection, by its mailbox's key.
+    callers: Mutex<HashMap<usize, Arc<Caller>>>,
+    sanctions: RwLock<Sanctions>,
     foundings: DefaultKeyedRateLimiter<IpAddr>,
     chatter: DefaultKeyedRateLimiter<String>,
 }
@@ -56,7 +71,10 @@ impl Rooms {
         Self {
             live: RwLock::default(),
             followers: Mutex::default(),
-            seeks: Mutex::default(),
+            seekers: Mutex::default(),
+            unmatched_terms: Mutex::default(),
+            callers: Mutex::default(),
+            sanctions: RwLock::default(),
             foundings: RateLimiter::keyed(quota(limits.rooms_per_minute)),
             chatter: RateLimiter::keyed(quota(limits.chat_per_minute)),
         }
@@ -73,7 +91,10 @@ impl Rooms {
 
 /// Gives a room a task, loading the room if need be.
 fn send(host: &Arc<Host>, id: Uuid, deed: Deed) {
-    let mut task = Task { at: now(), deed };
+    send_task(host, id, Task { at: now(), deed });
+}
+
+fn send_task(host: &Arc<Host>, id: Uuid, mut task: Task) {
     loop {
         let room = match host.rooms.get(id) {
             Some(room) => room,
@@ -94,18 +115,17 @@ fn send(host: &Arc<Host>, id: Uuid, deed: Deed) {
     }
 }
 
-/// Makes a room, whose first tasks are these.
-fn found(host: &Arc<Host>, founding: Founding, deeds: impl IntoIterator<Item = Deed>) {
-    let (id, tasks) = (Uuid::new_v4(), deeds.into_iter().map(|deed| Task { at: now(), deed }));
-    let mut live = host.rooms.live.write();
-    live.insert(id, LiveRoom::found(host, id, founding.into(), tasks.collect()));
+/// Makes a room, whose first task this is.
+fn found(host: &Arc<Host>, founding: Founding, deed: Deed) {
+    let (id, mut live) = (Uuid::new_v4(), host.rooms.live.write());
+    live.insert(id, LiveRoom::found(host, id, founding.into(), Task { at: now(), deed }));
 }
 
 /// Loads the rooms in which a timer has run out, for as long as it is polled.
 pub(crate) async fn sweep(host: Arc<Host>) {
     loop {
         if host.store.uptime().is_serving(now()) {
-            let due = host.store.fetch(|journal| journal.due(now())).await;
+            let due = host.store.due().await;
             due.into_iter().flatten().for_each(|id| send(&host, id, Deed::Sweep));
         }
         host.rooms.foundings.retain_recent();
@@ -192,8 +212,15 @@ mod tests {
     #[tokio::test(flavor = "multi_thread")]
     async fn an_address_makes_only_so_many_rooms_a_minute_loopback_aside() {
         let limits = Limits { rooms_per_minute: 2, ..Limits::default() };
-        let host =
-            Host::start(&[], limits, std::num::NonZeroUsize::MIN, &Default::default()).unwrap();
+        let host = Host::start(
+            &[],
+            limits,
+            std::num::NonZeroUsize::MIN,
+            &Default::default(),
+            crate::Access::open(&[]),
+        )
+        .await
+        .unwrap();
         let player = Player { id: "g:1".into(), name: String::new(), bot: false };
         let reasons = |address: &str| {
             let refusal = |()| check_founding(&host, &player, address.parse().ok()).err();

@@ -17,6 +17,7 @@ use crate::engine::session::Failure;
 use crate::engine::worker::Worker;
 use crate::protocol::reply::Done;
 use crate::protocol::{Error, Natural};
+use crate::store::{News, Stored};
 
 /// What a request comes to, if it is not refused.
 enum Ruling {
@@ -41,18 +42,36 @@ impl Table {
         tasks: &mut VecDeque<Task>,
         worker: &mut Worker,
     ) -> Result<(), Halt> {
+        let is_shared = live.host.store.cluster().is_some();
         let mut next = |deed| tasks.push_front(Task { at, deed });
         match deed {
-            Deed::Request(ask, reply) => match self.judge(live, at, &ask, &reply.caller, worker) {
-                Ok(ruling) => self.carry_out(live, at, ruling, reply)?.into_iter().for_each(next),
-                Err(Failure::Refused(error)) => {
-                    self.send(live, Delivery::Reply(reply.with_error(&error)))
+            Deed::Request(ask, mut reply) => {
+                match self.judge(live, at, &ask, &reply.caller, worker) {
+                    Err(Failure::Interrupted(stop)) => {
+                        next(Deed::Request(ask, reply));
+                        return Err(stop.into());
+                    }
+                    // The store checks an event, but a refusal or a snapshot might be out of date.
+                    Err(_) | Ok(Ruling::Entry { seating: None, .. })
+                        if is_shared && !reply.is_fresh && !matches!(ask, Ask::Enter) =>
+                    {
+                        reply.is_fresh = true;
+                        self.after_reading(live, Task { at, deed: Deed::Request(ask, reply) });
+                    }
+                    judged => {
+                        reply.asked = is_shared.then(|| (at, ask).into());
+                        match judged {
+                            Ok(ruling) => {
+                                self.carry_out(live, at, ruling, reply)?.into_iter().for_each(next)
+                            }
+                            Err(Failure::Refused(error)) => {
+                                self.send(live, Delivery::Reply(reply.with_error(&error)))
+                            }
+                            Err(interrupted) => return Err(interrupted.into()),
+                        }
+                    }
                 }
-                Err(interrupted) => {
-                    next(Deed::Request(ask, reply));
-                    return Err(interrupted.into());
-                }
-            },
+            }
             Deed::Usher(caller) => {
                 self.enter(live, &caller);
                 next(Deed::Greet { caller, since: None, reply: None });
@@ -74,6 +93,10 @@ impl Table {
                 }
             }
             Deed::Exit(caller) => self.exit(live, &caller),
+            Deed::Copy(mut order) if is_shared && !order.is_fresh => {
+                order.is_fresh = true;
+                self.after_reading(live, Task { at, deed: Deed::Copy(order) });
+            }
             Deed::Copy(order) => {
                 if let Err(interrupted) = worker.spend(self.room.bytes() as u64 / 1024) {
                     next(Deed::Copy(order));
@@ -84,14 +107,36 @@ impl Table {
             }
             Deed::Decided(stop, _) if stop.is_cancelled() => {}
             Deed::Decided(_, decided) => self.take_decision(live, at, *decided)?,
-            Deed::Stored { seq, is_stored: true } => self.outbox.confirm(&live.host, seq),
-            Deed::Stored { is_stored: false, .. } => return Err(Halt::Unstored),
+            Deed::Stored { lineage, .. } if !lineage.is(&self.lineage) => {}
+            Deed::Stored { seq, stored: Stored::Yes, .. } => self.outbox.confirm(&live.host, seq),
+            Deed::Stored { stored, .. } => return Err(Halt::Unstored(stored)),
+            Deed::Heard(news) => self.hear(live, news)?.map(Deed::Heard).into_iter().for_each(next),
+            Deed::Read => self.note_read(),
+            Deed::Roll { question, roll } => {
+                self.presence.take_answer(question, roll.map(|roll| roll.seats));
+                let news = roll.map(|roll| News { first: roll.length, entries: VecDeque::new() });
+                news.map(Deed::Heard).into_iter().for_each(next);
+            }
+            Deed::Recount => self.recount(),
+            Deed::Decree(_, word) if !live.host.store.uptime().is_serving(at) => {
+                _ = word.send(Err(retry()))
+            }
+            Deed::Decree(event, word) => {
+                if let Err(interrupted) = worker.spend(self.room.bytes() as u64 / 8) {
+                    next(Deed::Decree(event, word));
+                    return Err(interrupted.into());
+                }
+                if !(self.room.status().is_over() && matches!(*event, Event::Aborted { .. })) {
+                    self.record(live, at, &event, None)?;
+                }
+                self.send(live, Delivery::Word(word));
+            }
             Deed::Wake => self.prompt(live, at)?,
             // The store's time may be too early, as when a limit has been raised since.
             Deed::Sweep if !self.room.is_attended() => {
                 live.reschedule(self.room.seq(), self.room.due(&live.host.limits))
             }
-            Deed::Sweep => {}
+            Deed::Sweep => self.recount(),
         }
         Ok(())
     }
@@ -109,7 +154,7 @@ impl Table {
         caller: &Caller,
         worker: &mut Worker,
     ) -> Result<Ruling, Failure> {
-        let (host, player) = (&live.host, &caller.player);
+        let (host, player) = (&live.host, &caller.user.player);
         caller.mailbox.check_unread(&host.limits)?;
         let ruling = match ask {
             Ask::Enter => Ruling::Entry { seating: None, since: None },
@@ -127,7 +172,9 @@ impl Table {
             }
             Ask::Watch(watch) => {
                 caller.mailbox.check_entered(Some(live.id), &host.limits)?;
-                self.room.admit(Some(player), watch.invite.as_deref())?;
+                if !caller.user.is_admin() {
+                    self.room.admit(Some(player), watch.invite.as_deref())?;
+                }
                 Ruling::Entry { seating: None, since: watch.since }
             }
             Ask::Leave => Ruling::Exit(self.room.leave(player)),
@@ -209,7 +256,7 @@ impl Table {
     fn enter(&mut self, live: &LiveRoom, caller: &Arc<Caller>) {
         self.readers.retain(|reader| !reader.caller.shares_connection(caller));
         if caller.mailbox.enter(live.id) {
-            let seat = self.room.seat_of(&caller.player);
+            let seat = self.room.seat_of(&caller.user.player);
             self.readers.push(Reader { caller: caller.clone(), seat, is_greeted: false });
         }
         self.needs_roll_call = true;
@@ -232,17 +279,21 @@ impl Table {
     ) -> Result<Option<Vec<u8>>, Failure> {
         let place = self
             .reader(caller)
-            .filter(|&place| self.readers[place].caller.player.id == caller.player.id);
+            .filter(|&place| self.readers[place].caller.user.player.id == caller.user.player.id);
         let Some(place) = place else { return Ok(None) };
         let moment = (crate::store::now(), self.spectators(live));
-        let json = self.room.snapshot((&caller.player, caller.view), since, moment, worker)?;
+        let json = self.room.snapshot((&caller.user.player, caller.view), since, moment, worker)?;
         (self.readers[place].caller, self.readers[place].is_greeted) = (caller.clone(), true);
         Ok(Some(json))
     }
 
     fn copy(&self, order: &CopyOrder) -> Result<Slot, Error> {
-        let player = order.caller.as_ref().map(|caller| &caller.player);
-        if order.caller.as_ref().is_none_or(|caller| self.reader(caller).is_none()) {
+        let player = order.caller.as_ref().map(|caller| &caller.user.player);
+        if order
+            .caller
+            .as_ref()
+            .is_none_or(|caller| self.reader(caller).is_none() && !caller.user.is_admin())
+        {
             self.room.admit(player, order.invite.as_deref())?;
         }
         self.room.copy_for(player.and_then(|player| self.room.seat_of(player)), order.purpose)

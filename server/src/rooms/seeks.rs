@@ -1,84 +1,72 @@
-//! Players who are looking for a game, and matching them.
+//! The seeks of this server's connections. The store has them too, for matching and for lists.
 
-use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
 
 use super::mailbox::{Caller, Reply};
 use super::task::Deed;
-use super::{draw_secrets, retry};
-use crate::engine::endpoint::{Account, Response, Urgency};
-use crate::engine::rng::Rng;
+use super::{draw_secrets, matching, retry};
+use crate::engine::endpoint::{Account, Urgency};
 use crate::engine::room::{Founding, Room};
 use crate::engine::setup::{self, PERSON};
 use crate::engine::worker::Worker;
-use crate::protocol::reply::Done;
 use crate::protocol::{Error, Int, Json, Number, OpenSeek, RoomOptions, SessionSpec, request};
-use crate::store::Query;
+use crate::store::Seek;
 use crate::{Host, pool};
 
-/// Seeks gather for this long, since ratings can only be compared among several.
-const GATHERING: Duration = Duration::from_millis(200);
-/// The seeks in one list take no more than about this.
-const MOST_LISTED_BYTES: usize = 1 << 20;
+/// The pause before a store that has failed is asked again.
+const PAUSE: Duration = Duration::from_secs(1);
 
-/// Oldest first.
-#[derive(Default)]
-pub(super) struct Seeks {
-    open: Vec<Seek>,
-    is_match_due: bool,
-}
-
-struct Seek {
+pub(super) struct Seeker {
     caller: Arc<Caller>,
-    founding: Box<Founding>,
-    /// Equal for seeks that can meet.
-    terms: String,
-    rating: f64,
+    seek: Arc<Seek>,
+    /// Until the seek is stored. It must go out ahead of the room.
+    reply: Option<Reply>,
     _memory: Account,
 }
 
 pub(super) async fn seek(host: Arc<Host>, request: request::Seek, reply: Reply) {
-    let seek = match prepare(&host, request, reply.caller.clone()).await {
-        Ok(seek) => seek,
-        Err(error) => return reply.with_error(&error).release(),
+    let caller = reply.caller.clone();
+    let prepared = async {
+        let seek = Arc::new(prepare(&host, request, &caller).await?);
+        withdraw(&host, &caller).await.map(|()| seek)
     };
-    let mut seeks = host.rooms.seeks.lock();
-    seeks.open.retain(|open| !open.caller.shares_connection(&seek.caller));
-    if !seek.caller.mailbox.is_closed() {
-        seeks.open.push(seek);
+    let seek = match prepared.await {
+        Ok(seek) => seek,
+        Err(error) => return reply.finish(Err(error)),
+    };
+    let mut memory = Account::new(host.memory.clone());
+    memory.set(4 * seek.bytes);
+    let seeker =
+        Seeker { caller: caller.clone(), seek: seek.clone(), reply: Some(reply), _memory: memory };
+    host.rooms.seekers.lock().insert(seek.id, seeker);
+    if host.store.put_seek(seek.clone()).await.is_none() || caller.mailbox.is_closed() {
+        return discard(&host, seek.id);
     }
-    let response = Response::new(reply.id, &Done {});
-    reply.with(response).release();
-    if !std::mem::replace(&mut seeks.is_match_due, true) {
-        let host = host.clone();
-        tokio::spawn(async move {
-            tokio::time::sleep(GATHERING).await;
-            match_all(&host);
-        });
-    }
+    let reply = host.rooms.seekers.lock().get_mut(&seek.id).and_then(|seeker| seeker.reply.take());
+    reply.into_iter().for_each(|reply| reply.finish(Ok(())));
+    matching::schedule(&host, seek.terms.clone());
 }
 
-async fn prepare(
-    host: &Arc<Host>,
-    request: request::Seek,
-    caller: Arc<Caller>,
-) -> Result<Seek, Error> {
-    let (request::Seek { mut spec, mut options }, registry) = (request, host.registry);
+async fn prepare(host: &Arc<Host>, request: request::Seek, caller: &Caller) -> Result<Seek, Error> {
+    let request::Seek { mut spec, mut options } = request;
+    let (registry, limits) = host.offer(caller.user.is_admin());
     if spec.spec.agents.is_empty() && !spec.spec.you {
-        let seats = setup::resolve(registry, &spec.spec, &host.limits)?.1.seats.len();
+        let seats = setup::resolve(registry, &spec.spec, limits)?.1.seats.len();
         spec.spec.agents = vec![PERSON.into(); seats];
     }
     options.first_move_ms.get_or_insert(Int::of::<30_000>());
     let salt = spec.spec.salt.clone();
     let founding = Founding::new(
         registry,
-        &host.limits,
+        limits,
         (spec, *options),
-        caller.player.clone(),
+        caller.user.player.clone(),
         draw_secrets(),
     )?;
     if founding.person_seats().next().is_none() {
@@ -99,111 +87,89 @@ async fn prepare(
 
     let spec = SessionSpec { seed: Int::default(), salt, ..founding.spec.clone() };
     let options = RoomOptions { title: None, reserved: Vec::new(), ..founding.options.clone() };
-    let (terms, player) = (Json::of(&(&spec, options)).text().to_owned(), caller.player.clone());
-    let rating = host
-        .store
-        .fetch(move |journal| journal.rating(&spec.game, &player))
-        .await
-        .ok_or_else(retry)?;
-    let mut memory = Account::new(host.memory.clone());
-    memory.set(4 * terms.len());
-    Ok(Seek { caller, founding, terms, rating, _memory: memory })
+    let terms = Sha256::digest(Json::of(&(&spec, options)).text()).to_vec();
+    let rating =
+        host.store.rating(spec.game, founding.creator.id.clone()).await.ok_or_else(retry)?;
+    let bytes = Json::of(&founding).text().len();
+    Ok(Seek { id: Uuid::new_v4(), terms, rating, founding: *founding, bytes })
 }
 
-pub(super) fn withdraw(host: &Host, caller: &Caller) {
-    host.rooms.seeks.lock().open.retain(|seek| !seek.caller.shares_connection(caller));
+fn seek_of(host: &Host, caller: &Caller) -> Option<Uuid> {
+    let seekers = host.rooms.seekers.lock();
+    seekers
+        .values()
+        .find(|seeker| seeker.caller.shares_connection(caller))
+        .map(|seeker| seeker.seek.id)
+}
+
+/// Withdraws the connection's seek. If it was matched first, the room still comes.
+pub(super) async fn withdraw(host: &Arc<Host>, caller: &Caller) -> Result<(), Error> {
+    let Some(seek) = seek_of(host, caller) else { return Ok(()) };
+    match host.store.drop_seek(seek).await.ok_or_else(retry)? {
+        Some(room) => meet(host, seek, room),
+        None => drop(host.rooms.seekers.lock().remove(&seek)),
+    }
+    Ok(())
+}
+
+/// The same for a connection that has closed, or has signed in as someone else.
+pub(super) fn abandon(host: &Arc<Host>, caller: &Caller) {
+    seek_of(host, caller).into_iter().for_each(|seek| discard(host, seek));
+}
+
+fn discard(host: &Arc<Host>, seek: Uuid) {
+    host.rooms.seekers.lock().remove(&seek);
+    let (host, mut dropped) = (host.clone(), host.store.drop_seek(seek));
+    tokio::spawn(async move {
+        while dropped.await.is_none() {
+            tokio::time::sleep(PAUSE).await;
+            dropped = host.store.drop_seek(seek);
+        }
+    });
+}
+
+/// Takes a seek's connection to the room that was made for it.
+pub(super) fn meet(host: &Arc<Host>, seek: Uuid, room: Uuid) {
+    let Some(Seeker { caller, reply, .. }) = host.rooms.seekers.lock().remove(&seek) else {
+        return;
+    };
+    reply.into_iter().for_each(|reply| reply.finish(Ok(())));
+    super::send(host, room, Deed::Usher(caller));
+    discard(host, seek);
+}
+
+/// Stores the seeks again, after the other nodes have taken this one for dead.
+pub(super) fn put_back(host: &Arc<Host>) {
+    for seek in host.rooms.seekers.lock().values().map(|seeker| seeker.seek.clone()) {
+        let host = host.clone();
+        tokio::spawn(async move {
+            let is_open = || host.rooms.seekers.lock().contains_key(&seek.id);
+            while is_open() && host.store.put_seek(seek.clone()).await.is_none() {
+                tokio::time::sleep(PAUSE).await;
+            }
+            if is_open() {
+                matching::schedule(&host, seek.terms.clone())
+            } else {
+                discard(&host, seek.id)
+            }
+        });
+    }
 }
 
 /// Gives a connection's seek the view that it has now.
 pub(super) fn follow_view(host: &Host, caller: &Arc<Caller>) {
-    let mut seeks = host.rooms.seeks.lock();
-    let own = seeks.open.iter_mut().filter(|seek| seek.caller.shares_connection(caller));
-    own.for_each(|seek| seek.caller = caller.clone());
+    let mut seekers = host.rooms.seekers.lock();
+    let own = seekers.values_mut().filter(|seeker| seeker.caller.shares_connection(caller));
+    own.for_each(|seeker| seeker.caller = caller.clone());
 }
 
-pub(super) fn list(host: &Host, query: &Query) -> Vec<OpenSeek> {
-    let is_listed = |Seek { founding, .. }: &&Seek| {
-        query.game.is_none_or(|game| game == founding.spec.game)
-            && query
-                .member
-                .as_ref()
-                .map_or(!founding.options.private, |id| *id == founding.creator.id)
+pub(super) fn show(host: &Host, Seek { founding, rating, .. }: &Seek) -> OpenSeek {
+    let Value::Object(mut spec) = json!(founding.public_spec(host.registry, true)) else {
+        unreachable!("a spec is an object")
     };
-    let mut bytes = 0;
-    let fits = |seek: &&Seek| {
-        bytes += seek.terms.len();
-        bytes <= MOST_LISTED_BYTES
-    };
-    let show = |Seek { founding, rating, .. }: &Seek| {
-        let Value::Object(mut spec) = json!(founding.public_spec(host.registry, true)) else {
-            unreachable!("a spec is an object")
-        };
-        spec.remove("seed");
-        // In a seek, null would be the default and not off.
-        let first_move_ms = Some(founding.options.first_move_ms.unwrap_or_default());
-        let options = RoomOptions { first_move_ms, ..founding.options.clone() };
-        OpenSeek { player: founding.creator.clone(), rating: Number::new(*rating), spec, options }
-    };
-    host.rooms
-        .seeks
-        .lock()
-        .open
-        .iter()
-        .filter(is_listed)
-        .take_while(fits)
-        .take(query.limit)
-        .map(show)
-        .collect()
-}
-
-fn match_all(host: &Arc<Host>) {
-    let mut seeks = host.rooms.seeks.lock();
-    seeks.is_match_due = false;
-    let mut by_terms: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    seeks
-        .open
-        .iter()
-        .enumerate()
-        .for_each(|(place, seek)| by_terms.entry(&seek.terms).or_default().push(place));
-    let parties: Vec<_> =
-        by_terms.into_values().flat_map(|places| parties(&seeks.open, places)).collect();
-    let mut open: Vec<_> = seeks.open.drain(..).map(Some).collect();
-    for party in parties {
-        seat(host, party.into_iter().filter_map(|place| open[place].take()).collect());
-    }
-    seeks.open.extend(open.into_iter().flatten());
-}
-
-/// Serves the longest waiting first, each with the other players whose ratings are nearest.
-fn parties(seeks: &[Seek], mut waiting: Vec<usize>) -> Vec<Vec<usize>> {
-    let mut parties = Vec::new();
-    while let Some(&first) = waiting.first() {
-        let size = seeks[first].founding.person_seats().count();
-        let (mut party, mut players) =
-            (vec![first], HashSet::from([&seeks[first].caller.player.id]));
-        let gap = |place: usize| (seeks[place].rating - seeks[first].rating).abs();
-        while party.len() < size {
-            let others =
-                waiting.iter().filter(|&&place| !players.contains(&seeks[place].caller.player.id));
-            // Too few players are left, for this seek and so for all the rest.
-            let Some(&nearest) = others.min_by(|&&a, &&b| gap(a).total_cmp(&gap(b))) else {
-                return parties;
-            };
-            players.insert(&seeks[nearest].caller.player.id);
-            party.push(nearest);
-        }
-        waiting.retain(|place| !party.contains(place));
-        parties.push(party);
-    }
-    parties
-}
-
-fn seat(host: &Arc<Host>, party: Vec<Seek>) {
-    let mut founding = Founding::clone(&party[0].founding);
-    let mut seats: Vec<_> = founding.person_seats().collect();
-    Rng::keyed(draw_secrets().seed.get(), 0).shuffle(&mut seats);
-    for (seat, seek) in seats.into_iter().zip(&party) {
-        founding.players[seat] = Some(seek.caller.player.clone());
-    }
-    super::found(host, founding, party.into_iter().map(|seek| Deed::Usher(seek.caller)));
+    spec.remove("seed");
+    // In a seek, null would be the default and not off.
+    let first_move_ms = Some(founding.options.first_move_ms.unwrap_or_default());
+    let options = RoomOptions { first_move_ms, ..founding.options.clone() };
+    OpenSeek { player: founding.creator.clone(), rating: Number::new(*rating), spec, options }
 }

@@ -6,33 +6,30 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use tokio_util::sync::{CancellationToken, DropGuard};
 use uuid::Uuid;
 
 use super::delivery::{Delivery, Outbox};
+use super::draw_secrets;
 use super::live::LiveRoom;
 use super::mailbox::{Caller, Reply, Topic};
+use super::pacing::Pace;
+use super::presence::Presence;
+use super::replica::Replica;
 use super::task::{Deed, Task};
-use super::{check_memory, draw_secrets, lobby};
 use crate::Host;
-use crate::engine::endpoint::{Account, Urgency};
-use crate::engine::room::{Audience, Awaited, Event, Millis, Room};
+use crate::engine::endpoint::Account;
+use crate::engine::room::{Audience, Event, Millis, Room};
 use crate::engine::session::Failure;
 use crate::engine::worker::Worker;
-use crate::pool::{self, Payer};
+use crate::pool::Payer;
 use crate::protocol::{Error, RoomStatus};
-use crate::store::{Append, now};
-
-/// How soon a room looks again when the store or the memory keeps it from going on.
-const PATIENCE: Millis = 250;
-/// Ticks pause while this many events wait for the store.
-const MOST_UNSTORED: usize = 64;
+use crate::store::{Append, Lineage, Stored, now};
 
 /// Why a table has stopped short of its last task.
 pub(super) enum Halt {
     Interrupted,
     /// The store did not take an event, so the room is ahead of its log.
-    Unstored,
+    Unstored(Stored),
     /// A bug, or a damaged log.
     Broken(Error),
 }
@@ -53,26 +50,21 @@ pub(super) struct Reader {
     pub is_greeted: bool,
 }
 
-/// A move that is being decided away from the room. Dropping it stops that.
-struct Thinking {
-    version: usize,
-    is_agents: bool,
-    _stop: DropGuard,
-}
-
 pub(super) struct Table {
     pub room: Room,
     pub readers: Vec<Reader>,
     pub outbox: Outbox,
     /// Whether the log may be wrong about who is here.
     pub needs_roll_call: bool,
+    pub presence: Presence,
+    pub replica: Replica,
+    pub lineage: Lineage,
+    pub pace: Pace,
     /// Set from when an event is recorded until it is published, with the reply that it is.
     unpublished: Option<Option<Reply>>,
     /// As last published.
     status: RoomStatus,
     has_rematch: bool,
-    thinking: Option<Thinking>,
-    next_tick: Option<Millis>,
     memory: Account,
 }
 
@@ -86,8 +78,10 @@ impl Table {
             unpublished: is_new.then_some(None),
             status: room.status(),
             has_rematch: room.next_room().is_some(),
-            thinking: None,
-            next_tick: None,
+            presence: Presence::default(),
+            replica: Replica::default(),
+            lineage: Lineage::default(),
+            pace: Pace::default(),
             memory: Account::new(live.host.memory.clone()),
             room,
         });
@@ -106,43 +100,63 @@ impl Table {
         loop {
             self.publish(live, worker)?;
             at = tasks.front().map(|task| task.at).or(at);
-            if let Some((at, event)) = self.housekeeping(&live.host, *at.get_or_insert_with(now)) {
+            // What is stored already comes before any event of this table's.
+            let is_news = tasks.front().is_some_and(|task| matches!(task.deed, Deed::Heard(_)));
+            if !is_news
+                && let Some((at, event)) = self.housekeeping(live, *at.get_or_insert_with(now))
+            {
                 self.record(live, at, &event, None)?;
                 continue;
             }
-            let (version, awaited) = (self.room.version(), self.awaited());
-            self.thinking.take_if(|thinking| {
-                let is_agents = matches!(awaited, Awaited::Agent { .. });
-                awaited == Awaited::Nothing
-                    || (thinking.version, thinking.is_agents) != (version, is_agents)
-            });
+            self.drop_stale_thought();
             let Some(task) = tasks.pop_front() else { break };
             self.perform(live, task, tasks, worker)?;
         }
+        self.read_on(live);
         self.memory.set(self.room.bytes());
         Ok(())
     }
 
     /// The next event that no request asks for, with its time.
-    fn housekeeping(&mut self, host: &Host, now: Millis) -> Option<(Millis, Event)> {
-        let (uptime, room) = (host.store.uptime(), &self.room);
+    fn housekeeping(&mut self, live: &Arc<LiveRoom>, now: Millis) -> Option<(Millis, Event)> {
+        let (host, uptime, room) = (&live.host, live.host.store.uptime(), &self.room);
         if !uptime.is_serving(now) {
             return None;
         }
         if let Some((from, to)) = room.timed_since().and_then(|since| uptime.outage_after(since)) {
-            let is_attended = self.readers.iter().any(|reader| reader.seat.is_some());
-            return Some((to, room.outage(from, to, is_attended)));
+            return Some((to, room.outage(from, to, self.seats_here() != 0)));
         }
-        let is_here = |seat| self.readers.iter().any(|reader| reader.seat == Some(seat));
-        let event = room.overdue(now, &host.limits).or_else(|| {
-            let event = self.needs_roll_call.then(|| room.roll_call(is_here)).flatten();
-            self.needs_roll_call = event.is_some();
-            event
-        });
+        let event = room.overdue(now, &host.limits).or_else(|| self.roll_call(live));
         let is_too_long =
-            !room.status().is_over() && room.bytes() as u64 > host.limits.connection_memory;
+            !self.status.is_over() && self.room.bytes() as u64 > host.limits.connection_memory;
         let too_long = || Event::Aborted { reason: "the game grew too long for the server".into() };
         event.or_else(|| is_too_long.then(too_long)).map(|event| (now, event))
+    }
+
+    /// A bit for each seat that has a reader.
+    fn seats_here(&self) -> u64 {
+        self.readers
+            .iter()
+            .filter_map(|reader| reader.seat)
+            .fold(0, |seats, seat| seats | 1 << seat)
+    }
+
+    /// A node vouches only for its own arrivals, and takes nobody for gone until it has asked.
+    fn roll_call(&mut self, live: &Arc<LiveRoom>) -> Option<Event> {
+        if !self.needs_roll_call {
+            return None;
+        }
+        let here = self.seats_here();
+        let elsewhere = self.presence.elsewhere(live, here);
+        let present = here | (self.room.present_seats() & elsewhere.unwrap_or(u64::MAX));
+        let event = self.room.roll_call(|seat| present >> seat & 1 == 1);
+        self.needs_roll_call = event.is_some() || elsewhere.is_none();
+        event
+    }
+
+    pub fn recount(&mut self) {
+        self.presence.doubt();
+        self.needs_roll_call = true;
     }
 
     pub fn record(
@@ -153,17 +167,33 @@ impl Table {
         reply: Option<Reply>,
     ) -> Result<(), Error> {
         self.unpublished = Some(reply);
-        self.room.record(at, event)?;
+        self.replica.follows &= !matches!(event, Event::Moved { .. });
+        self.room.record(at, event).map(|()| self.take_change(live.id))
+    }
+
+    /// Records the next entry of the stored log, once all the table's own are stored.
+    pub fn recall(&mut self, live: &LiveRoom, entry: &[u8]) -> Result<(), Error> {
+        self.unpublished = Some(None);
+        self.outbox.stored += 1;
+        self.room.recall(entry).map(|()| self.take_change(live.id))
+    }
+
+    fn take_change(&mut self, id: Uuid) {
         if self.room.change().state {
-            self.reseat(live.id);
+            self.reseat(id);
         }
-        Ok(())
+        // Only a snapshot takes back chat that was sent.
+        if !self.room.change().rewritten.is_empty() {
+            self.readers
+                .iter()
+                .for_each(|reader| reader.caller.mailbox.fall_behind(Topic::Room(id)));
+        }
     }
 
     /// A reader whose seat changes sees other things, and so starts afresh.
     fn reseat(&mut self, id: Uuid) {
         for reader in &mut self.readers {
-            let seat = self.room.seat_of(&reader.caller.player);
+            let seat = self.room.seat_of(&reader.caller.user.player);
             if std::mem::replace(&mut reader.seat, seat) != seat && reader.is_greeted {
                 reader.caller.mailbox.fall_behind(Topic::Room(id));
             }
@@ -187,18 +217,23 @@ impl Table {
                 && asker.as_ref().is_none_or(|asker| !asker.shares_connection(&reader.caller))
         };
         let audience = |reader: &Reader| Audience { view: reader.caller.view, seat: reader.seat };
-        let askers = asker
-            .as_ref()
-            .map(|asker| Audience { view: asker.view, seat: self.room.seat_of(&asker.player) });
+        let askers = asker.as_ref().map(|asker| Audience {
+            view: asker.view,
+            seat: self.room.seat_of(&asker.user.player),
+        });
         let mut updates: Vec<(Audience, Arc<[u8]>)> = Vec::new();
         for audience in self.readers.iter().filter(is_pushed_to).map(audience).chain(askers) {
             if updates.iter().all(|&(known, _)| known != audience) {
                 updates.push((audience, self.room.update(audience, spectators, worker)?.into()));
             }
         }
-        let rematch = self.rematch(host, worker)?;
-        let next = rematch.as_ref().map(|rematch| rematch.room);
-        self.store(live, rematch, spectators);
+        let next =
+            self.room.next_room().filter(|_| !self.has_rematch).map(super::parse_id).transpose()?;
+        if seq >= self.outbox.stored {
+            let successor = next.map(|id| self.rematch(host, id, worker)).transpose()?;
+            self.store(live, successor, spectators);
+        }
+        (self.status, self.has_rematch) = (self.room.status(), self.room.next_room().is_some());
 
         let update = |audience| {
             &updates.iter().find(|&&(known, _)| known == audience).expect("all are encoded").1
@@ -221,125 +256,35 @@ impl Table {
         Ok(())
     }
 
-    /// The founding of the rematch, if the latest event agreed on one.
-    fn rematch(&self, host: &Host, worker: &mut Worker) -> Result<Option<Box<Append>>, Failure> {
-        let Some(id) = self.room.next_room().filter(|_| !self.has_rematch) else { return Ok(None) };
-        let next = Room::found(
-            host.registry,
-            id.into(),
-            self.room.rematch(draw_secrets()).into(),
-            now(),
-            worker,
-        )?;
-        Ok(Some(latest_append(host, super::parse_id(id)?, &next, 0).into()))
+    /// The founding of the rematch that the latest event agreed on.
+    fn rematch(&self, host: &Host, id: Uuid, worker: &mut Worker) -> Result<Box<Append>, Failure> {
+        let founding = self.room.rematch(draw_secrets()).into();
+        let next = Room::found(host.registry, id.to_string(), founding, now(), worker)?;
+        Ok(latest_append(host, id, &next, (RoomStatus::Waiting, 0)).into())
     }
 
     fn store(&mut self, live: &Arc<LiveRoom>, successor: Option<Box<Append>>, spectators: usize) {
-        let (host, seq) = (&live.host, self.room.seq());
-        let mut append =
-            Append { successor, ..latest_append(host, live.id, &self.room, spectators) };
-        let previous = std::mem::replace(&mut self.status, self.room.status());
-        append.places = (previous != self.status).then(|| self.room.rated_places()).flatten();
-        self.has_rematch = self.room.next_room().is_some();
-        let listed =
-            [append.state.clone(), append.successor.as_ref().and_then(|next| next.state.clone())];
-        let room = live.clone();
-        host.store.append(append, move |is_stored| {
-            let changes = listed.iter().zip([previous, RoomStatus::Waiting]).filter(|_| is_stored);
-            changes.for_each(|(state, previous)| {
-                state.iter().for_each(|state| lobby::announce(&room.host, state, previous))
-            });
-            if room.host.store.is_durable || !is_stored {
-                _ = room.submit(Task { at: now(), deed: Deed::Stored { seq, is_stored } });
+        let (host, seq, lineage) = (&live.host, self.room.seq(), self.lineage.clone());
+        let append = latest_append(host, live.id, &self.room, (self.status, spectators));
+        if append.state.is_some() {
+            // Other nodes must not hear of an arrival before they can see that it is true.
+            self.presence.elsewhere(live, self.seats_here());
+        }
+        let (append, room) =
+            (Append { successor, lineage: lineage.clone(), ..append }, live.clone());
+        let then = move |stored| {
+            if room.host.store.is_durable || stored != Stored::Yes {
+                _ = room.submit(Task { at: now(), deed: Deed::Stored { seq, stored, lineage } });
             }
-        });
+        };
+        host.store.append(append, Box::new(then));
         if !host.store.is_durable {
             self.outbox.confirm(host, seq);
         }
     }
 
-    /// A game goes on only while someone is there to see it.
-    fn awaited(&self) -> Awaited {
-        if self.readers.is_empty() { Awaited::Nothing } else { self.room.awaited() }
-    }
-
-    fn unstored(&self) -> usize {
+    pub fn unstored(&self) -> usize {
         self.room.seq() + 1 - self.outbox.stored
-    }
-
-    /// When to start on the move of an agent or a tick.
-    fn next_move_at(&mut self, now: Millis) -> Option<Millis> {
-        let (awaited, next_tick) = (self.awaited(), self.next_tick.take());
-        let (at, most_unstored) = match awaited {
-            Awaited::Nothing => return None,
-            Awaited::Agent { at } => (at, 0),
-            Awaited::Tick { every } => {
-                (*self.next_tick.insert(next_tick.unwrap_or(now + every)), MOST_UNSTORED)
-            }
-        };
-        (self.thinking.is_none() && self.unstored() <= most_unstored).then_some(at)
-    }
-
-    /// When the room must next be woken.
-    pub fn next_wake(&mut self, host: &Host, now: Millis) -> Option<Millis> {
-        if !host.store.uptime().is_serving(now) {
-            return Some(now + PATIENCE);
-        }
-        let earliest_move = if check_memory(host).is_ok() { 0 } else { now + PATIENCE };
-        let next_move = self.next_move_at(now).map(|at| at.max(earliest_move));
-        next_move.into_iter().chain(self.room.due(&host.limits)).min()
-    }
-
-    /// Starts on the move of an agent or a tick, if one is due.
-    pub fn prompt(&mut self, live: &Arc<LiveRoom>, now: Millis) -> Result<(), Error> {
-        let is_free = live.host.store.uptime().is_serving(now) && check_memory(&live.host).is_ok();
-        if !is_free || self.next_move_at(now).is_none_or(|at| at > now) {
-            return Ok(());
-        }
-        let awaited = self.awaited();
-        if let Awaited::Tick { every } = awaited {
-            // Ticks keep to their beat, but those that were missed are not made up for.
-            self.next_tick = self.next_tick.map(|at| (at + every).max(now + every / 2));
-        }
-        let ((seat, pending), stop) = (self.room.next_move()?, CancellationToken::new());
-        let is_agents = matches!(awaited, Awaited::Agent { .. });
-        self.thinking = Some(Thinking {
-            version: self.room.version(),
-            is_agents,
-            _stop: stop.clone().drop_guard(),
-        });
-        let (live, payer) = (live.clone(), self.payer());
-        tokio::spawn(async move {
-            let decide = move |worker: &mut Worker| {
-                Ok(Event::Moved { seat, played: pending.decide(worker)?, lag: 0 })
-            };
-            let decided =
-                pool::attempt(&live.host, payer, Urgency::Live, stop.clone(), decide).await;
-            _ = live.submit(Task {
-                at: crate::store::now(),
-                deed: Deed::Decided(stop, decided.into()),
-            });
-        });
-        Ok(())
-    }
-
-    /// Records what [`Self::prompt`] started, unless the room has moved on.
-    pub fn take_decision(
-        &mut self,
-        live: &LiveRoom,
-        at: Millis,
-        decided: Result<Event, Error>,
-    ) -> Result<(), Error> {
-        self.thinking = None;
-        let event = decided.unwrap_or_else(|error| {
-            tracing::error!(room = %live.id, %error, "no move could be decided");
-            Event::Aborted { reason: "the server could not make a move".into() }
-        });
-        if live.host.store.uptime().is_serving(at) {
-            self.record(live, at, &event, None)
-        } else {
-            Ok(())
-        }
     }
 
     /// Whose share of the cores the room's own work comes out of.
@@ -354,27 +299,46 @@ impl Table {
         self.readers.is_empty() && self.unstored() == 0 && !self.needs_roll_call
     }
 
-    /// Gives up all that is not stored. The readers that remain have heard of `stored` events.
-    pub fn abandon(self, id: Uuid) -> (Vec<Reader>, usize) {
+    /// Gives up all that is not stored.
+    pub fn abandon(self, id: Uuid) -> Remains {
         let Self { mut readers, outbox, .. } = self;
-        let stored = outbox.stored;
-        for caller in outbox.abandon() {
+        let (told, (requests, turned_away)) = (outbox.stored, outbox.abandon());
+        for caller in turned_away {
             readers.retain(|reader| !reader.caller.shares_connection(&caller));
             caller.mailbox.exit(id);
         }
-        (readers, stored)
+        Remains { readers, told, requests }
     }
 }
 
-fn latest_append(host: &Host, id: Uuid, room: &Room, spectators: usize) -> Append {
+/// What is left of a table that was given up.
+#[derive(Default)]
+pub(super) struct Remains {
+    pub readers: Vec<Reader>,
+    /// The events that they have heard of.
+    pub told: usize,
+    /// Those that have had no reply.
+    pub requests: Vec<Task>,
+}
+
+/// `previous` is the room's status before its latest event.
+pub(super) fn latest_append(
+    host: &Host,
+    id: Uuid,
+    room: &Room,
+    (previous, spectators): (RoomStatus, usize),
+) -> Append {
+    let (change, entry) = (room.change(), |seq| room.entry(seq).to_vec());
     Append {
         room: id,
         seq: room.seq(),
-        entry: room.entry(room.seq()).to_vec(),
+        entry: entry(room.seq()),
         due: room.due(&host.limits),
         is_attended: room.is_attended(),
-        state: room.change().state.then(|| room.state(now(), spectators).into()),
-        places: None,
-        successor: None,
+        state: change.state.then(|| (room.state(now(), spectators).into(), previous)),
+        places: (previous != room.status()).then(|| room.rated_places()).flatten(),
+        mention: change.mention.clone(),
+        rewritten: change.rewritten.iter().map(|&seq| (seq, entry(seq))).collect(),
+        ..Append::default()
     }
 }

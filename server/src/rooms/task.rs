@@ -10,6 +10,7 @@ use crate::engine::endpoint::Slot;
 use crate::engine::room::{Event, Millis, Purpose};
 use crate::protocol::Error;
 use crate::protocol::request::{Act, Join, Move, Watch};
+use crate::store::{Lineage, News, Roll, Stored};
 
 pub(super) struct Task {
     /// When it arrived, which is the time that counts even if it has to wait.
@@ -35,8 +36,22 @@ pub(super) enum Deed {
     /// The store's word on the event with this `seq`.
     Stored {
         seq: usize,
-        is_stored: bool,
+        stored: Stored,
+        lineage: Lineage,
     },
+    /// Events that are in the store, and may be new here.
+    Heard(News),
+    /// The table's look for such events is over.
+    Read,
+    /// The other nodes' answer to the report with this number, unless the store failed.
+    Roll {
+        question: u64,
+        roll: Option<Roll>,
+    },
+    /// A node has gone, perhaps with players of this room.
+    Recount,
+    /// A moderator's event. The word on it comes once it is stored.
+    Decree(Box<Event>, oneshot::Sender<Result<(), Error>>),
     /// The room's own timer has run out.
     Wake,
     /// The store has the room down as due.
@@ -64,6 +79,8 @@ pub(super) struct CopyOrder {
     pub caller: Option<Arc<Caller>>,
     pub invite: Option<String>,
     pub purpose: Purpose,
+    /// Whether the log has been read since the order came.
+    pub is_fresh: bool,
     pub copy: oneshot::Sender<Result<Slot, Error>>,
 }
 
@@ -84,6 +101,7 @@ impl Task {
                 reply.with_error(error).release()
             }
             Deed::Copy(order) => _ = order.copy.send(Err(error.clone())),
+            Deed::Decree(_, word) => _ = word.send(Err(error.clone())),
             Deed::Usher(caller) => super::delivery::notify(&caller, error),
             _ => {}
         }

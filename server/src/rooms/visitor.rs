@@ -5,21 +5,21 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::task::Context;
 
-use tokio_util::sync::CancellationToken;
+use tokio_util::sync::{CancellationToken, DropGuard};
 use uuid::Uuid;
 
 use super::mailbox::{Caller, Holds, Mail, Mailbox, Outgoing, Reply, Topic};
 use super::task::{Ask, Deed, Task};
 use super::{
-    check_chatter, check_founding, check_space, consult, draw_secrets, lobby, parse_id, seeks,
+    check_chatter, check_founding, check_space, consult, draw_secrets, lobby, moderation, parse_id,
+    results, seeks,
 };
 use crate::Host;
-use crate::engine::endpoint::Response;
 use crate::engine::room::{Founding, Millis};
+use crate::identity::User;
 use crate::pool::Payer;
-use crate::protocol::reply::Done;
 use crate::protocol::request::Create;
-use crate::protocol::{Action, Error, Id, Player, Request, View};
+use crate::protocol::{Action, Error, Id, Request, View};
 use crate::store::now;
 
 /// What `leave` calls the lobby.
@@ -60,6 +60,8 @@ pub(crate) struct Visitor {
     pub is_held_up: bool,
     /// Whether it may have a seek or follow the lobby.
     knows_lobby: bool,
+    /// Stops the results that it follows.
+    results: Option<DropGuard>,
     /// The round trip to the client.
     pub lag: Millis,
 }
@@ -67,11 +69,12 @@ pub(crate) struct Visitor {
 impl Visitor {
     pub fn new(
         host: Arc<Host>,
-        (player, view): (Player, View),
+        (user, view): (User, View),
         address: Option<IpAddr>,
         payer: Payer,
     ) -> Self {
-        let caller = Arc::new(Caller { mailbox: Mailbox::new(payer).into(), player, view });
+        let caller = Arc::new(Caller { mailbox: Mailbox::new(payer).into(), user, view });
+        enrol(&host, &caller);
         Self {
             host,
             caller,
@@ -80,19 +83,25 @@ impl Visitor {
             owed: 0,
             is_held_up: false,
             knows_lobby: false,
+            results: None,
             lag: 0,
         }
     }
 
     /// Whether a request is for a visitor, and not for an endpoint.
     pub fn takes(request: &Request) -> bool {
-        use Request::{Create, Leaderboard, ListRooms, Seek, Unseek};
+        use Request::{Create, Leaderboard, ListResults, ListRooms, Moderate, Seek, Unseek};
         matches!(request, Create(_) | ListRooms(_) | Seek(_) | Unseek(_) | Leaderboard(_))
+            || matches!(request, Moderate(_) | ListResults(_))
             || request.room().is_some()
     }
 
-    pub fn player(&self) -> &Player {
-        &self.caller.player
+    pub fn user(&self) -> &User {
+        &self.caller.user
+    }
+
+    pub fn is_expelled(&self) -> bool {
+        self.caller.mailbox.is_expelled()
     }
 
     pub fn is_owed_replies(&self) -> bool {
@@ -103,24 +112,26 @@ impl Visitor {
         self.caller.mailbox.bytes()
     }
 
-    /// After another `hello`. Another player starts outside every room.
-    pub fn sign_in(&mut self, player: Player, view: View) {
+    /// After another `hello`. Another player, or one with another role, starts outside every room.
+    pub fn sign_in(&mut self, user: User, view: View) {
         let mailbox = self.caller.mailbox.clone();
-        if player.id != self.caller.player.id {
+        if user.player.id != self.user().player.id || user.is_admin() != self.user().is_admin() {
             self.leave_all();
         } else if view != self.caller.view {
             mailbox.entered().into_iter().for_each(|room| mailbox.fall_behind(Topic::Room(room)));
         }
-        self.caller = Arc::new(Caller { mailbox, player, view });
+        self.caller = Arc::new(Caller { mailbox, user, view });
+        enrol(&self.host, &self.caller);
         if self.knows_lobby {
             seeks::follow_view(&self.host, &self.caller);
         }
     }
 
     fn leave_all(&mut self) {
+        self.results = None;
         if std::mem::take(&mut self.knows_lobby) {
             lobby::unfollow(&self.host, &self.caller);
-            seeks::withdraw(&self.host, &self.caller);
+            seeks::abandon(&self.host, &self.caller);
         }
         for room in
             self.caller.mailbox.entered().into_iter().filter_map(|id| self.host.rooms.get(id))
@@ -178,9 +189,11 @@ impl Visitor {
     }
 
     fn check_rates(&self, ask: &Ask) -> Result<(), Error> {
-        let (host, player) = (&self.host, self.player());
+        let (host, player) = (&self.host, &self.user().player);
         match ask {
-            Ask::Say(_) => check_space(host).and_then(|()| check_chatter(host, player)),
+            Ask::Say(_) => moderation::check_mute(host, player)
+                .and_then(|()| check_space(host))
+                .and_then(|()| check_chatter(host, player)),
             Ask::Act(act) => match act.action {
                 Action::OfferDraw | Action::OfferTakeback => check_chatter(host, player),
                 Action::OfferRematch => check_chatter(host, player)
@@ -193,16 +206,15 @@ impl Visitor {
 
     fn in_lobby(&mut self, request: Request, reply: Reply) {
         let (host, caller) = (&self.host, &self.caller);
-        let done = Response::new(reply.id, &Done {});
         match request {
             Request::Create(create) => match self.founding(create) {
-                Ok(founding) => super::found(host, founding, [Deed::Request(Ask::Enter, reply)]),
+                Ok(founding) => super::found(host, founding, Deed::Request(Ask::Enter, reply)),
                 Err(error) => reply.with_error(&error).release(),
             },
             Request::ListRooms(list) => match lobby::query(host, &list, caller) {
                 Ok(query) => {
                     self.knows_lobby |= list.follow;
-                    lobby::list(host, query, list.follow, reply);
+                    lobby::list(host, query, reply);
                 }
                 Err(error) => reply.with_error(&error).release(),
             },
@@ -215,30 +227,33 @@ impl Visitor {
             },
             Request::Leaderboard(leaderboard) => lobby::leaderboard(host, &leaderboard, reply),
             Request::Unseek(_) => {
-                seeks::withdraw(host, caller);
-                reply.with(done).release();
+                let (host, caller) = (host.clone(), caller.clone());
+                tokio::spawn(async move { reply.finish(seeks::withdraw(&host, &caller).await) });
+            }
+            Request::Moderate(request) => {
+                _ = tokio::spawn(moderation::moderate(host.clone(), request, reply))
+            }
+            Request::ListResults(request) => {
+                let stop = CancellationToken::new();
+                self.results = Some(stop.clone().drop_guard());
+                tokio::spawn(results::serve(host.clone(), request, reply, stop));
             }
             _ => {
                 lobby::unfollow(host, caller);
-                reply.with(done).release();
+                reply.finish(Ok(()));
             }
         }
     }
 
     fn check_founding(&self) -> Result<(), Error> {
         self.caller.mailbox.check_entered(None, &self.host.limits)?;
-        check_founding(&self.host, self.player(), self.address)
+        check_founding(&self.host, &self.user().player, self.address)
     }
 
     fn founding(&self, Create { spec, options }: Create) -> Result<Founding, Error> {
         self.check_founding()?;
-        Founding::new(
-            self.host.registry,
-            &self.host.limits,
-            (spec, *options),
-            self.player().clone(),
-            draw_secrets(),
-        )
+        let (games, limits) = self.host.offer(self.user().is_admin());
+        Founding::new(games, limits, (spec, *options), self.user().player.clone(), draw_secrets())
     }
 
     /// Cuts short the long requests with these ids. False if there is no such request.
@@ -262,6 +277,10 @@ impl Visitor {
             match self.caller.mailbox.take(context)? {
                 Mail::Push(_, json) => {
                     return Some(Heard { message: Outgoing::Shared(json), weight: 0 });
+                }
+                Mail::Parcel(json, receipt) => {
+                    _ = receipt.send(());
+                    return Some(Heard { message: Outgoing::Own(json), weight: 0 });
                 }
                 Mail::Behind(Topic::Lobby) => lobby::refresh(&self.host, self.caller.clone()),
                 Mail::Behind(Topic::Room(room)) => {
@@ -293,8 +312,17 @@ impl Visitor {
     }
 }
 
+/// Lets a ban find the connection, even one that has come since its `hello` was checked.
+fn enrol(host: &Host, caller: &Arc<Caller>) {
+    host.rooms.callers.lock().insert(caller.mailbox.key(), caller.clone());
+    if moderation::check_ban(host, &caller.user.player).is_err() {
+        caller.mailbox.expel();
+    }
+}
+
 impl Drop for Visitor {
     fn drop(&mut self) {
+        self.host.rooms.callers.lock().remove(&self.caller.mailbox.key());
         self.cancel(|_| true);
         self.caller.mailbox.close();
         self.leave_all();

@@ -13,7 +13,6 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use tokio::io::AsyncWriteExt;
-use tokio::net::TcpStream;
 use tokio::time::{sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 use tungstenite::protocol::frame::CloseFrame;
@@ -25,6 +24,7 @@ use self::pulse::{Due, Pulse};
 use self::wire::Wire;
 use crate::admission::Ticket;
 use crate::protocol::Error;
+use crate::tls::Stream;
 use crate::transport::{Conversation, Input, Transport, too_large};
 use crate::{Driver, Host};
 
@@ -42,6 +42,7 @@ enum Stop {
     Gone,
     Silent,
     Shutdown,
+    Banned,
     Oversized,
     Refused(Error),
     /// The client broke the WebSocket protocol.
@@ -63,7 +64,7 @@ impl From<tungstenite::Error> for Stop {
 /// ticket has a refusal, that error is all that the client gets.
 pub(crate) async fn serve(
     host: Arc<Host>,
-    stream: TcpStream,
+    stream: Stream,
     read_already: Vec<u8>,
     ticket: &Ticket,
     shutdown: CancellationToken,
@@ -97,6 +98,9 @@ async fn converse(
     let mut pulse = Pulse::new(Duration::from_secs(host.limits.silence_seconds));
     let mut timer = pin!(sleep_until(pulse.deadline()));
     let talk = poll_fn(|context| {
+        if conversation.driver.is_expelled() {
+            return Poll::Ready(Err(Stop::Banned));
+        }
         // Time in which we were not listening is not the client's silence.
         if !conversation.driver.wants_message() {
             pulse.note_heard();
@@ -140,6 +144,7 @@ async fn close(
         Stop::Gone => (CloseCode::Normal, "", None),
         Stop::Silent => (CloseCode::Away, "silent for too long", None),
         Stop::Shutdown => (CloseCode::Away, "the server is shutting down", None),
+        Stop::Banned => (CloseCode::Policy, "banned", None),
         Stop::Oversized => {
             (CloseCode::Size, "the message is too large", Some(too_large(&host.limits)))
         }
@@ -157,7 +162,7 @@ async fn close(
     poll_fn(|context| socket.poll_flush(context)).await?;
 
     // Closing with input unread would reset the connection, and might lose what was just sent.
-    let stream = &mut socket.stream.get_mut().tcp;
+    let stream = &mut socket.stream.get_mut().stream;
     _ = stream.shutdown().await;
     _ = tokio::io::copy(stream, &mut tokio::io::sink()).await;
     Ok(())

@@ -1,4 +1,4 @@
-//! A TCP stream as the WebSocket library uses it, with our own write buffer.
+//! A stream as the WebSocket library uses it, with our own write buffer.
 //!
 //! The library's buffer keeps the size of the largest burst for as long as the connection lives.
 //! This one is freed whenever it has been sent. Replies go straight into it, and the library adds
@@ -9,16 +9,17 @@ use std::pin::Pin;
 use std::task::{Context, Poll, Waker, ready};
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
-use tokio::net::TcpStream;
 use tungstenite::protocol::frame::FrameHeader;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
+
+use crate::tls::Stream;
 
 /// The bytes that may gather before they must be sent.
 const BURST_BYTES: usize = 128 << 10;
 const HEADER_BYTES: usize = 10;
 
 pub(super) struct Wire {
-    pub tcp: TcpStream,
+    pub stream: Stream,
     buffer: Vec<u8>,
     sent: usize,
     /// Woken when a read that would have blocked can go on.
@@ -26,8 +27,8 @@ pub(super) struct Wire {
 }
 
 impl Wire {
-    pub fn new(tcp: TcpStream) -> Self {
-        Self { tcp, buffer: Vec::new(), sent: 0, reader: Waker::noop().clone() }
+    pub fn new(stream: Stream) -> Self {
+        Self { stream, buffer: Vec::new(), sent: 0, reader: Waker::noop().clone() }
     }
 
     pub fn push_text(&mut self, text: &[u8]) {
@@ -50,20 +51,23 @@ impl Wire {
     /// Sends all that has gathered.
     pub fn poll_drain(&mut self, context: &mut Context) -> Poll<io::Result<()>> {
         while self.sent < self.buffer.len() {
-            match ready!(Pin::new(&mut self.tcp).poll_write(context, &self.buffer[self.sent..]))? {
+            match ready!(Pin::new(&mut self.stream).poll_write(context, &self.buffer[self.sent..]))?
+            {
                 0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
                 written => self.sent += written,
             }
         }
         (self.buffer, self.sent) = (Vec::new(), 0);
-        Poll::Ready(Ok(()))
+        Pin::new(&mut self.stream).poll_flush(context)
     }
 }
 
 impl Read for Wire {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let mut into = ReadBuf::new(bytes);
-        match Pin::new(&mut self.tcp).poll_read(&mut Context::from_waker(&self.reader), &mut into) {
+        match Pin::new(&mut self.stream)
+            .poll_read(&mut Context::from_waker(&self.reader), &mut into)
+        {
             Poll::Ready(read) => read.map(|()| into.filled().len()),
             Poll::Pending => Err(io::ErrorKind::WouldBlock.into()),
         }

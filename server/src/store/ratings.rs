@@ -1,68 +1,54 @@
-//! Each player's rating at each game.
+//! What a game does to the stored ratings.
 
-use rusqlite::{Connection, OptionalExtension};
+use serde::Serialize;
 
-use super::{Journal, StoreError};
 use crate::engine::room::rating::{self, Rating};
-use crate::protocol::{LeaderboardRow, Number, Player};
+use crate::protocol::{LeaderboardRow, Number, Player, RatingChange};
 
-fn read(connection: &Connection, game: &str, player: &Player) -> Result<Rating, StoreError> {
-    let sql = "SELECT rating, deviation, volatility FROM ratings WHERE game = ? AND player = ?";
-    let found = connection
-        .prepare_cached(sql)?
-        .query_row((game, &player.id), |row| row.try_into())
-        .optional()?;
-    Ok(found
-        .map(|(rating, deviation, volatility)| Rating { rating, deviation, volatility })
-        .unwrap_or_default())
+/// A player's rating, deviation, volatility and games, as they are stored.
+pub(super) type Standing = (f64, f64, f64, i64);
+
+pub(super) fn unrated() -> Standing {
+    let Rating { rating, deviation, volatility } = Rating::default();
+    (rating, deviation, volatility, 0)
 }
 
-/// Runs in the transaction that stores the game's end, and so exactly once.
-pub(super) fn apply(
-    connection: &Connection,
-    game: &str,
-    places: &[(Player, usize)],
-) -> Result<(), StoreError> {
-    let seats =
-        places.iter().map(|(player, place)| Ok((player, *place, read(connection, game, player)?)));
-    let mut write = connection.prepare_cached(
-        "INSERT INTO ratings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, 1) ON CONFLICT DO UPDATE SET
-         name = ?3, bot = ?4, rating = ?5, deviation = ?6, volatility = ?7, games = games + 1",
-    )?;
-    for (player, new) in rating::after_game(&seats.collect::<Result<Vec<_>, StoreError>>()?) {
-        write.execute((
-            game,
-            &player.id,
-            &player.name,
-            player.bot,
-            new.rating,
-            new.deviation,
-            new.volatility,
-        ))?;
-    }
-    Ok(())
+#[derive(Serialize)]
+pub(super) struct Rerated<'p> {
+    #[serde(flatten)]
+    pub player: &'p Player,
+    pub rating: f64,
+    pub deviation: f64,
+    pub volatility: f64,
+    pub games: i64,
 }
 
-impl Journal {
-    pub fn rating(&self, game: &str, player: &Player) -> Result<f64, StoreError> {
-        Ok(read(&self.connection, game, player)?.rating)
-    }
+/// The new rows, and the changes as a result tells them. `standings` runs parallel to `places`.
+pub(super) fn rerate<'p>(
+    places: &'p [(Player, usize)],
+    standings: &[Standing],
+) -> (Vec<Rerated<'p>>, Vec<RatingChange>) {
+    let seat = |((player, place), &(rating, deviation, volatility, _)): (
+        &'p (Player, usize),
+        &Standing,
+    )| { (player, *place, Rating { rating, deviation, volatility }) };
+    let seats: Vec<_> = places.iter().zip(standings).map(seat).collect();
+    let row = |(player, Rating { rating, deviation, volatility }): (&'p Player, Rating)| {
+        let place = places.iter().position(|(seated, _)| seated.id == player.id);
+        let (before, _, _, games) = standings[place.expect("only those who played are rated")];
+        let change = RatingChange {
+            player: player.id.clone(),
+            before: Number::new(before),
+            after: Number::new(rating),
+        };
+        (Rerated { player, rating, deviation, volatility, games: games + 1 }, change)
+    };
+    rating::after_game(&seats).into_iter().map(row).unzip()
+}
 
-    pub fn leaderboard(&self, game: &str, limit: i64) -> Result<Vec<LeaderboardRow>, StoreError> {
-        let mut best = self.connection.prepare_cached(
-            "SELECT player, name, bot, rating, deviation, games FROM ratings
-             WHERE game = ? ORDER BY rating DESC LIMIT ?",
-        )?;
-        let rows = best.query_map((game, limit), |row| {
-            let (id, name, bot, rating, deviation, games): (_, _, _, _, _, u32) = row.try_into()?;
-            let (rating, deviation) = (Number::new(rating), Number::new(deviation));
-            Ok(LeaderboardRow {
-                player: Player { id, name, bot },
-                rating,
-                deviation,
-                games: games as usize,
-            })
-        })?;
-        Ok(rows.collect::<Result<_, _>>()?)
-    }
+pub(super) fn leaderboard_row(
+    (id, name, bot, rating, deviation, games): (String, String, bool, f64, f64, i64),
+) -> LeaderboardRow {
+    let (rating, deviation) = (Number::new(rating), Number::new(deviation));
+    LeaderboardRow { player: Player { id, name, bot }, rating, deviation, games: games as usize }
 }

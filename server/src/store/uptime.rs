@@ -1,4 +1,4 @@
-//! When the server was serving, so that other time can be charged to nobody.
+//! The store's time, and when it was being served, so that other time can be charged to nobody.
 
 use std::sync::atomic::{AtomicI64, Ordering::SeqCst};
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -8,10 +8,22 @@ use parking_lot::RwLock;
 use crate::engine::room::Millis;
 
 /// A longer gap between two commits is an outage, as when the machine sleeps or its disk stalls.
-const LONGEST_GAP: Millis = 5000;
+pub(super) const LONGEST_GAP: Millis = 5000;
+/// The outages that a server reads when it starts.
+pub(super) const OUTAGES_REMEMBERED: i64 = 10_000;
+
+/// How far a database's clock is ahead of this machine's.
+static SKEW: AtomicI64 = AtomicI64::new(0);
 
 pub(crate) fn now() -> Millis {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis)
+    let since = SystemTime::now().duration_since(UNIX_EPOCH);
+    since.map_or(0, |since| since.as_millis() as Millis) + SKEW.load(SeqCst)
+}
+
+/// Follows a clock that said `told` at some time between `asked_at` and now.
+pub(super) fn synchronise(asked_at: Millis, told: Millis) {
+    let answered_at = now();
+    SKEW.fetch_add(told - told.clamp(asked_at.min(answered_at), answered_at), SeqCst);
 }
 
 pub(crate) struct Uptime {
@@ -24,17 +36,18 @@ pub(crate) struct Uptime {
     outages: RwLock<Vec<(Millis, Millis)>>,
 }
 
-impl Uptime {
-    /// The first commit will end an outage.
-    pub(super) fn new(outages: Vec<(Millis, Millis)>) -> Self {
+impl Default for Uptime {
+    fn default() -> Self {
         Self {
             vouched_until: 0.into(),
             stopped_at: Millis::MAX.into(),
             latest_outage_end: 0.into(),
-            outages: outages.into(),
+            outages: RwLock::default(),
         }
     }
+}
 
+impl Uptime {
     /// While this is false, no room may record an event.
     pub fn is_serving(&self, now: Millis) -> bool {
         self.is_unbroken(now) && now < self.stopped_at.load(SeqCst)
@@ -57,21 +70,30 @@ impl Uptime {
 
     /// The first outage that ended after `since`.
     pub fn outage_after(&self, since: Millis) -> Option<(Millis, Millis)> {
-        if self.latest_outage_end.load(SeqCst) <= since {
+        if self.latest_outage_end() <= since {
             return None;
         }
         self.outages.read().iter().copied().find(|&(_, end)| end > since)
     }
 
-    pub(super) fn note_commit(&self, at: Millis, outage_since: Option<Millis>) {
-        if let Some(start) = outage_since {
-            self.outages.write().push((start, at));
-            self.latest_outage_end.store(at, SeqCst);
-        }
+    pub(super) fn latest_outage_end(&self) -> Millis {
+        self.latest_outage_end.load(SeqCst)
+    }
+
+    pub(super) fn note_outage(&self, outage: (Millis, Millis)) {
+        self.outages.write().push(outage);
+        self.latest_outage_end.store(outage.1, SeqCst);
+    }
+
+    /// The outages before `at` must have been noted.
+    pub(super) fn note_commit(&self, at: Millis) {
         self.vouched_until.store(at + LONGEST_GAP, SeqCst);
     }
 
-    pub(super) fn note_failure(&self) {
-        self.vouched_until.store(0, SeqCst);
+    /// Logs only the first failure of a run.
+    pub(super) fn note_failure(&self, error: &super::StoreError) {
+        if self.vouched_until.swap(0, SeqCst) != 0 {
+            tracing::error!(%error, "cannot write to the store; moves are refused until it works again");
+        }
     }
 }

@@ -86,8 +86,7 @@ fn offered_specs(game: &Value) -> Vec<Value> {
 fn line_ups(game: &Value) -> Vec<Value> {
     let line_up = |agent: &Value| {
         let name = agent["name"].as_str().unwrap();
-        let has_levels = agent["description"].as_str().unwrap().contains("Levels");
-        let name = if has_levels { format!("{name}:2") } else { name.to_owned() };
+        let name = if agent["has_levels"] == true { format!("{name}:2") } else { name.to_owned() };
         json!({ "game": game["name"], "agents": [name], "seed": 11, "max_steps": MOVES })
     };
     list(&game["agents"]).iter().map(line_up).collect()

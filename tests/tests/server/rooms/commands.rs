@@ -114,7 +114,7 @@ fn a_program_plays_as_a_bot_and_resigns_if_it_fails() {
 
 #[test]
 fn a_finished_rooms_replay_verifies_reproduces_and_is_audited() {
-    let (server, folder) = (Server::start(&[]), Disk::new());
+    let (server, folder) = (Server::start(&[]), Disk::folder());
     let spec = json!({ "game": "2048", "size": "2x2", "agents": ["you"], "guarded": true });
     let (room, [mut player]) =
         server.started(spec, json!({ "on_absence": "agent", "absence_ms": 0, "pace_ms": 0 }));

@@ -97,7 +97,7 @@ fn no_acknowledged_move_is_lost_or_doubled_by_a_kill() {
 #[cfg(target_os = "linux")]
 #[test]
 fn with_the_disk_full_moves_are_refused_and_go_on_once_there_is_room() {
-    let disk = Disk::new();
+    let disk = Disk::folder();
     let script = r#"trap '' XFSZ; exec "$0" serve --listen 127.0.0.1:0 --store "$1""#;
     let server =
         Server::run(Command::new("sh").args(["-c", script]).arg(binary()).arg(disk.path()));
@@ -163,7 +163,7 @@ fn a_stop_closes_with_1001_and_counts_as_nobodys_absence() {
     eventually(|| guest.watch(&strict)["state"]["status"] == "aborted");
 }
 
-fn failure(arguments: &[&str]) -> String {
+pub(super) fn failure(arguments: &[&str]) -> String {
     let output = Command::new(binary())
         .env("GROUNDED_LISTEN", "127.0.0.1:0")
         .args(arguments)
@@ -175,7 +175,7 @@ fn failure(arguments: &[&str]) -> String {
 
 #[test]
 fn a_store_that_is_in_use_newer_or_foreign_is_refused_untouched() {
-    let disk = Disk::new();
+    let disk = Disk::folder();
     let (file, serve) = (disk.0.path().join("rooms.sqlite"), ["serve", "--store", disk.path()]);
     let server = disk.serve();
     assert!(failure(&serve).contains("another server is using it"));
@@ -191,13 +191,11 @@ fn a_store_that_is_in_use_newer_or_foreign_is_refused_untouched() {
         assert!(failure(&serve).contains(cause));
         assert!(std::fs::read(&file).unwrap() == before);
     }
-    let message = failure(&["serve", "--store", "postgres://me:hunter2@db/x"]);
-    assert!(message.contains("a folder or memory") && !message.contains("hunter2"));
 }
 
 #[test]
 fn a_damaged_room_does_not_take_others_with_it() {
-    let disk = Disk::new();
+    let disk = Disk::folder();
     let server = disk.serve();
     let [damaged, mut sound] = [(); 2].map(|()| Game::new(&server));
     drop(server);
@@ -213,7 +211,7 @@ fn a_damaged_room_does_not_take_others_with_it() {
 
 #[test]
 fn a_backup_taken_during_play_serves_the_same_rooms() {
-    let (disk, copies) = (Disk::new(), Disk::new());
+    let (disk, copies) = (Disk::folder(), Disk::folder());
     let server = disk.serve();
     let (mut resting, mut busy) = (Game::new(&server), Game::new(&server));
     (0..5).for_each(|_| _ = resting.try_move());

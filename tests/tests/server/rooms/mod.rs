@@ -2,13 +2,16 @@
 
 mod access;
 mod bounds;
+mod chaos;
+mod cluster;
 mod commands;
 mod durability;
 mod lobby;
+mod operators;
 mod play;
 mod time;
 
-use grounded_decision_tests::Server;
+use grounded_decision_tests::{Postgres, Server, database};
 use serde_json::{Value, json};
 
 fn duel(game: &str) -> Value {
@@ -19,16 +22,21 @@ fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap_or_else(|| panic!("{value} is not a list"))
 }
 
-/// A store's folder, which outlasts its servers.
-struct Disk(tempfile::TempDir);
+/// A store that outlasts its servers.
+struct Disk(tempfile::TempDir, Option<Postgres>);
 
 impl Disk {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), database())
+    }
+
+    /// For what only the embedded store does.
+    fn folder() -> Self {
+        Self(tempfile::tempdir().unwrap(), None)
     }
 
     fn path(&self) -> &str {
-        self.0.path().to_str().unwrap()
+        self.1.as_ref().map_or(self.0.path().to_str().unwrap(), |database| &database.url)
     }
 
     fn serve(&self) -> Server {

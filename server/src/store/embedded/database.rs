@@ -6,41 +6,14 @@ use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags};
 
-use super::now;
+use super::Journal;
+use crate::store::{StoreError, draw_key, now};
 
 const FILE: &str = "rooms.sqlite";
 /// Marks a database as ours: `GDRS`.
 const APPLICATION_ID: i32 = 0x4744_5253;
 /// The one at index n takes format n to format n + 1. A released one never changes.
 const MIGRATIONS: [&str; 1] = [include_str!("schema_1.sql")];
-
-/// Why the store cannot be used.
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error("another server is using it; give each server its own --store, or --store memory")]
-    InUse,
-    #[error("it is in format {0}, from a newer version; this one knows up to {known}", known = MIGRATIONS.len())]
-    Newer(u32),
-    #[error("its {FILE} is some other program's database")]
-    Foreign,
-    #[error("it holds no {FILE}")]
-    Missing,
-    #[error("there is a {FILE} there already")]
-    Exists,
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("{0}")]
-    Sql(rusqlite::Error),
-    #[error("a stored room cannot be read: {0}")]
-    Json(#[from] serde_json::Error),
-}
-
-// Not a source, since that repeats the same words.
-impl From<rusqlite::Error> for StoreError {
-    fn from(error: rusqlite::Error) -> Self {
-        Self::Sql(error)
-    }
-}
 
 /// The database, and the lock that keeps other servers out for as long as it is held.
 pub(super) fn open(folder: Option<&Path>) -> Result<(Connection, Option<File>), StoreError> {
@@ -53,19 +26,30 @@ pub(super) fn open(folder: Option<&Path>) -> Result<(Connection, Option<File>), 
     connection.set_prepared_statement_cache_capacity(64);
     connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-         PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -1024;",
+         PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -1024; PRAGMA secure_delete = ON;",
     )?;
     let transaction = connection.transaction()?;
     MIGRATIONS[format..].iter().try_for_each(|migration| transaction.execute_batch(migration))?;
     if format == 0 {
-        let mut key = [0_u8; 32];
-        getrandom::fill(&mut key).map_err(|error| io::Error::other(error.to_string()))?;
-        transaction.execute("INSERT INTO server VALUES (?, ?, 0)", (key, now()))?;
+        transaction.execute("INSERT INTO server VALUES (?, ?, 0)", (draw_key()?, now()))?;
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
     }
     transaction.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
     transaction.commit()?;
     Ok((connection, lock))
+}
+
+/// The same for a store that must exist, with nothing left to be found in its latest events.
+pub(in crate::store) fn open_settled(
+    folder: &Path,
+) -> Result<(Connection, Option<File>), StoreError> {
+    if !folder.join(FILE).try_exists()? {
+        return Err(StoreError::Missing);
+    }
+    let (connection, lock) = open(Some(folder))?;
+    let mut journal = Journal::new(connection)?;
+    journal.transaction(Journal::settle)?;
+    Ok((journal.connection, lock))
 }
 
 fn lock(folder: &Path) -> Result<File, StoreError> {
@@ -97,7 +81,9 @@ fn format_of(connection: &Connection) -> Result<usize, StoreError> {
         |row| row.try_into(),
     )?;
     match application {
-        APPLICATION_ID if format as usize > MIGRATIONS.len() => Err(StoreError::Newer(format)),
+        APPLICATION_ID if format as usize > MIGRATIONS.len() => {
+            Err(StoreError::Newer { found: format as usize, known: MIGRATIONS.len() })
+        }
         APPLICATION_ID => Ok(format as usize),
         0 if tables == 0 => Ok(0),
         _ => Err(StoreError::Foreign),

@@ -35,11 +35,15 @@ CREATE TABLE listings (
   status INTEGER NOT NULL,
   private INTEGER NOT NULL,
   ended_at INTEGER,
-  state BLOB NOT NULL
+  state BLOB NOT NULL,
+  -- A finished game's cursor, which is its last event's id, and what it did to the ratings.
+  result INTEGER,
+  ratings TEXT
 ) STRICT;
-CREATE INDEX listings_public ON listings (status, room) WHERE NOT private;
-CREATE INDEX listings_game ON listings (game, status, room) WHERE NOT private;
+CREATE INDEX listings_status ON listings (private, status, room);
+CREATE INDEX listings_game ON listings (private, game, status, room);
 CREATE INDEX listings_ended ON listings (ended_at) WHERE ended_at IS NOT NULL;
+CREATE INDEX listings_result ON listings (result) WHERE result IS NOT NULL;
 
 -- A room's creator and players.
 CREATE TABLE members (
@@ -50,6 +54,12 @@ CREATE TABLE members (
   PRIMARY KEY (room, player)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX members_player ON members (status, player, room, game);
+
+-- Others whose names are in a room's log.
+CREATE TABLE mentions (room INTEGER NOT NULL, player TEXT NOT NULL, PRIMARY KEY (room, player)) STRICT, WITHOUT ROWID;
+CREATE INDEX mentions_player ON mentions (player);
+
+CREATE TABLE sanctions (player TEXT PRIMARY KEY, banned_until INTEGER, muted_until INTEGER) STRICT, WITHOUT ROWID;
 
 CREATE TABLE ratings (
   game TEXT NOT NULL,

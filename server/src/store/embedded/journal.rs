@@ -4,18 +4,18 @@
 //! out now and then; after a crash it is found again in the events since.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension};
 use uuid::Uuid;
 
-use super::index::Tally;
-use super::{Append, StoreError, index, ratings};
+use super::index::{self, Tally};
+use super::players;
 use crate::engine::room::Millis;
+use crate::store::{Append, MOST_AT_ONCE, Seek, StoreError, Tidings};
 
 /// The `due` of a room that a running server holds.
 const ATTENDED: Millis = -1;
-/// The most rooms that one sweep loads, or one purge deletes.
-const MOST_AT_ONCE: u32 = 500;
 
 #[derive(Clone, Copy)]
 struct Head {
@@ -25,8 +25,10 @@ struct Head {
     due: Option<Millis>,
 }
 
-pub(crate) struct Journal {
-    pub(super) connection: Connection,
+pub(super) struct Journal {
+    pub connection: Connection,
+    /// Oldest first. They end with their connections, and so are not written down.
+    pub seeks: Vec<Arc<Seek>>,
     /// Those that the `rooms` table may be behind on.
     heads: HashMap<Uuid, Head>,
     last_event: i64,
@@ -35,13 +37,19 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    pub(super) fn new(connection: Connection) -> Result<Self, StoreError> {
+    pub fn new(connection: Connection) -> Result<Self, StoreError> {
         // Whoever was in a room when the last server stopped has left it.
         connection.execute("UPDATE rooms SET due = 0 WHERE due = ?", [ATTENDED])?;
-        Ok(Self { connection, heads: HashMap::new(), last_event: 0, is_in_doubt: true })
+        Ok(Self {
+            connection,
+            seeks: Vec::new(),
+            heads: HashMap::new(),
+            last_event: 0,
+            is_in_doubt: true,
+        })
     }
 
-    pub(super) fn transaction<T>(
+    pub fn transaction<T>(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
@@ -57,7 +65,7 @@ impl Journal {
     }
 
     /// Makes memory agree with the database. It comes before any use of the heads.
-    pub(super) fn recover(&mut self) -> Result<(), StoreError> {
+    pub fn recover(&mut self) -> Result<(), StoreError> {
         if !self.is_in_doubt {
             return Ok(());
         }
@@ -92,13 +100,22 @@ impl Journal {
         Ok(found.map(|(number, event, length, due)| Head { number, event, length, due }))
     }
 
-    /// False, with nothing written, if the log is not as long as the append expects.
-    pub(super) fn append(
+    /// False, with nothing written, if the log is not as long as the append expects or one of its
+    /// seeks is gone. `tidings` has those of the transaction so far.
+    pub fn append(
         &mut self,
         append: &Append,
         now: Millis,
-        tally: &mut Tally,
+        (tally, tidings): (&mut Tally, &mut Vec<Tidings>),
     ) -> Result<bool, StoreError> {
+        let is_open = |id: &Uuid| {
+            let takes_it =
+                |told: &Tidings| matches!(told, Tidings::Matched { seek, .. } if seek == id);
+            self.seeks.iter().any(|seek| seek.id == *id) && !tidings.iter().any(takes_it)
+        };
+        if append.lineage.is_broken() || !append.seeks.iter().all(is_open) {
+            return Ok(false);
+        }
         let (due, seq) =
             (if append.is_attended { Some(ATTENDED) } else { append.due }, append.seq as i64);
         let connection = &self.connection;
@@ -122,16 +139,52 @@ impl Journal {
         if due != head.due {
             self.set_due(head.number, due)?;
         }
-        if let Some(state) = &append.state {
-            index::write(connection, head.number, state, now, tally)?;
-            append
-                .places
-                .iter()
-                .try_for_each(|places| ratings::apply(connection, &state.spec.game, places))?;
+        if let Some((state, previous)) = &append.state {
+            let rate = || {
+                players::rate(
+                    connection,
+                    &state.spec.game,
+                    append.places.as_deref().unwrap_or_default(),
+                )
+            };
+            let result = append
+                .is_finish()
+                .then(rate)
+                .transpose()?
+                .map(|ratings| (self.last_event, ratings));
+            index::write(connection, (head.number, state), result, now, tally)?;
+            tidings.push(Tidings::Listed(state.clone(), *previous));
         }
+        if let Some(player) = &append.mention {
+            connection
+                .prepare_cached("INSERT OR IGNORE INTO mentions VALUES (?, ?)")?
+                .execute((head.number, player))?;
+        }
+        self.rewrite(head, &append.rewritten)?;
+        tidings
+            .extend(append.seeks.iter().map(|&seek| Tidings::Matched { seek, room: append.room }));
         self.heads
             .insert(append.room, Head { event: self.last_event, length: seq + 1, due, ..head });
-        append.successor.as_ref().map_or(Ok(true), |successor| self.append(successor, now, tally))
+        append
+            .successor
+            .as_ref()
+            .map_or(Ok(true), |successor| self.append(successor, now, (tally, tidings)))
+    }
+
+    /// Replaces entries, given oldest first, in the log that ends at `head`.
+    fn rewrite(&self, head: Head, entries: &[(usize, Vec<u8>)]) -> Result<(), StoreError> {
+        let (mut event, mut seq) = (head.event, head.length - 1);
+        for (wanted, entry) in entries.iter().rev() {
+            while seq > *wanted as i64 {
+                let mut back =
+                    self.connection.prepare_cached("SELECT previous FROM events WHERE id = ?")?;
+                (event, seq) = (back.query_row([event], |row| row.get(0))?, seq - 1);
+            }
+            self.connection
+                .prepare_cached("UPDATE events SET entry = ? WHERE id = ?")?
+                .execute((entry, event))?;
+        }
+        Ok(())
     }
 
     fn set_due(&self, number: i64, due: Option<Millis>) -> Result<(), StoreError> {
@@ -141,7 +194,7 @@ impl Journal {
     }
 
     /// Writes the heads out, which bounds both their memory and the next start's work.
-    pub(super) fn settle(&mut self) -> Result<(), StoreError> {
+    pub fn settle(&mut self) -> Result<(), StoreError> {
         let mut update = self
             .connection
             .prepare_cached("UPDATE rooms SET head = ?, length = ? WHERE number = ?")?;
@@ -152,7 +205,7 @@ impl Journal {
     }
 
     /// Deletes some of the rooms that ended before `time`. It must follow [`Self::settle`].
-    pub(super) fn purge(&mut self, time: Millis) -> Result<(), StoreError> {
+    pub fn purge(&mut self, time: Millis) -> Result<(), StoreError> {
         let mut ended = self
             .connection
             .prepare_cached("SELECT room FROM listings WHERE ended_at < ? LIMIT ?")?;
@@ -164,6 +217,7 @@ impl Journal {
                UNION ALL SELECT previous FROM chain JOIN events USING (id)
              ) DELETE FROM events WHERE id IN chain",
             "DELETE FROM members WHERE room = ?",
+            "DELETE FROM mentions WHERE room = ?",
             "DELETE FROM listings WHERE room = ?",
             "DELETE FROM rooms WHERE number = ?",
         ];
@@ -175,8 +229,7 @@ impl Journal {
         Ok(())
     }
 
-    /// A room's entries, oldest first. There are none if there is no such room.
-    pub fn entries(&mut self, room: Uuid) -> Result<Vec<Vec<u8>>, StoreError> {
+    pub fn entries(&mut self, room: Uuid, first: usize) -> Result<Vec<Vec<u8>>, StoreError> {
         self.recover()?;
         let mut chain = self.connection.prepare_cached(
             "WITH RECURSIVE chain (previous, entry) AS (
@@ -187,11 +240,11 @@ impl Journal {
         let last = self.head(room)?.map(|head| head.event);
         let mut entries: Vec<_> =
             chain.query_map([last], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        entries.truncate(entries.len().saturating_sub(first));
         entries.reverse();
         Ok(entries)
     }
 
-    /// Some of the rooms in which a timer has run out.
     pub fn due(&self, now: Millis) -> Result<Vec<Uuid>, StoreError> {
         let mut due = self.connection.prepare_cached(
             "SELECT id FROM rooms WHERE due BETWEEN 0 AND ? ORDER BY due LIMIT ?",
@@ -200,7 +253,6 @@ impl Journal {
         Ok(ids.collect::<Result<_, _>>()?)
     }
 
-    /// Sets when a room is due, unless its log has grown past the event `seq` meanwhile.
     pub fn reschedule(
         &mut self,
         room: Uuid,

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, CellKind, EventLine, Mark, Number, Panel, Point, Regime, Scalars, Text};
+use crate::table::Table;
+use crate::{Board, CellKind, EventLine, Loop, Mark, Number, Panel, Point, Regime, Scalars, Text};
 
 /// All that a front end needs to draw one position.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +34,18 @@ pub struct Frame {
     pub assumption: Text,
     /// To be drawn over the previous frame's board.
     pub arrows: Vec<MoveArrow>,
+    /// To be drawn in place of `board`. Only the tabletop has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<Box<Table>>,
+    /// Left out while the rule `loops` is off, and otherwise null unless the position is a repeat.
+    #[serde(rename = "loop", default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "present")]
+    pub repeat: Option<Option<Loop>>,
+}
+
+/// Tells null from absence, since a patch needs the same fields in every frame of a session.
+fn present<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Option<Loop>>, D::Error> {
+    Option::deserialize(from).map(Some)
 }
 
 /// A position in the lean or tensor view.

@@ -146,6 +146,12 @@ impl Scalars {
     }
 }
 
+impl FromIterator<(Text, Scalar)> for Scalars {
+    fn from_iter<I: IntoIterator<Item = (Text, Scalar)>>(entries: I) -> Self {
+        Self(entries.into_iter().collect())
+    }
+}
+
 impl Serialize for Scalars {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter().map(|(name, value)| (name, value)))

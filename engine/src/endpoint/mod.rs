@@ -158,7 +158,11 @@ impl Endpoint {
             Request::Batch(batch) => BatchWork::begin(id, batch, self)?,
             Request::Select(select) => {
                 let piece = Point::new(select.cell.row.count(), select.cell.column.count());
-                self.in_slot(id, select.slot, Action::Select(piece))?
+                self.in_slot(
+                    id,
+                    select.slot,
+                    Action::Select(piece, select.index.map(Natural::count)),
+                )?
             }
             Request::Analyse(analyse) => {
                 let inquiry = Inquiry { effort: analyse.effort, moves: analyse.moves };
@@ -168,6 +172,7 @@ impl Endpoint {
                 let question = Question::Supply { depth: supply.depth.count() };
                 self.in_slot(id, supply.slot, Action::Ask(question))?
             }
+            Request::GetView(view) => self.in_slot(id, view.slot, Action::Ask(Question::View))?,
             Request::Undo(undo) => self.in_slot(id, undo.slot, Action::Undo(undo.count.count()))?,
             Request::GetFrame(frame) => {
                 self.in_slot(id, frame.slot, Action::Frame(frame.index.map(Natural::count)))?

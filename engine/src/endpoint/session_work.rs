@@ -10,7 +10,7 @@ use super::slot::Slot;
 use super::{Answer, Endpoint, Response};
 use crate::game::{Finding, Inquiry, Question};
 use crate::level::Level;
-use crate::protocol::reply::{Analysed, Selection, Stopped, Supplied};
+use crate::protocol::reply::{Analysed, Selection, Stopped, Supplied, Viewed};
 use crate::protocol::{
     Analysis, Effort, Error, FileFormat, Limit, Limits, Point, SessionSpec, View,
 };
@@ -21,7 +21,7 @@ use crate::worker::Worker;
 pub(super) enum Action {
     Open { registry: Registry, limits: Arc<Limits>, spec: Box<SessionSpec> },
     Play(Play),
-    Select(Point),
+    Select(Point, Option<usize>),
     Analyse { inquiry: Inquiry, best: Option<Box<Analysis>> },
     Ask(Question),
     Export(Registry, Arc<Limits>, FileFormat),
@@ -80,8 +80,8 @@ impl Work for SessionWork {
             (Action::Play(play), Some(held)) => {
                 return play.run(self.address, held, self.room, worker);
             }
-            (Action::Select(piece), Some(held)) => {
-                let selection = held.session.select(*piece, worker)?;
+            (Action::Select(piece, index), Some(held)) => {
+                let selection = held.session.select(*piece, *index, worker)?;
                 Response::new(id, &Selection { slot, selection })
             }
             (Action::Analyse { inquiry, best }, Some(held)) => {
@@ -92,6 +92,9 @@ impl Work for SessionWork {
             (Action::Ask(question), Some(held)) => match held.session.answer(*question, worker)? {
                 Finding::Supply { declaration, pieces } => {
                     Response::new(id, &Supplied { slot, declaration, pieces })
+                }
+                Finding::View { snapshot, facts, observations, claims } => {
+                    Response::new(id, &Viewed { slot, snapshot, facts, observations, claims })
                 }
             },
             (Action::Export(registry, limits, format), Some(held)) => {

@@ -1,6 +1,7 @@
 //! A game's answers to `analyse`, and to requests of its own.
 
 use super::Rules;
+use crate::protocol::table::{Claim, Observation};
 use crate::protocol::{Effort, Error, Heat, PieceOdds, Scalars, Text};
 use crate::session::Failure;
 use crate::worker::{Interrupted, Worker};
@@ -58,12 +59,15 @@ pub struct Appraisal<M> {
 pub enum Question {
     /// The odds of each of the next `depth` pieces.
     Supply { depth: usize },
+    /// What the viewer sees, remembers and has been told.
+    View,
 }
 
 /// The answer to the [`Question`] of the same name.
 #[derive(Clone, Debug)]
 pub enum Finding {
     Supply { declaration: String, pieces: Vec<PieceOdds> },
+    View { snapshot: usize, facts: Scalars, observations: Vec<Observation>, claims: Vec<Claim> },
 }
 
 pub trait Analyst: Rules {
@@ -83,6 +87,11 @@ pub trait Analyst: Rules {
         _question: Question,
         _worker: &mut Worker,
     ) -> Result<Finding, Failure> {
-        Err(Error::session("wrong_game", "the open game has no answer to this request").into())
+        Err(unanswered())
     }
+}
+
+/// The refusal of a [`Question`] that is for another game.
+pub fn unanswered() -> Failure {
+    Error::session("wrong_game", "the open game has no answer to this request").into()
 }

@@ -14,7 +14,7 @@ mod rules;
 pub mod tensor;
 
 pub use agents::{Agents, Thought};
-pub use analyst::{Analyst, Appraisal, Finding, Inquiry, Question, RatedMove, Rating};
+pub use analyst::{Analyst, Appraisal, Finding, Inquiry, Question, RatedMove, Rating, unanswered};
 pub use checks::Checks;
 pub use def::{AnyGame, Finish, GameDef, Metric, OracleDef, Trials};
 pub use notation::Notation;

@@ -2,6 +2,7 @@
 //! counters and history.
 
 use super::Rules;
+use crate::protocol::table::Table;
 use crate::protocol::{Board, Number, Overlay, Point, Scalars, Text, TransitionStill};
 
 /// A move that was played, with the views on either side of it.
@@ -31,6 +32,22 @@ pub enum Progress {
 
 pub trait Picture: Rules {
     fn board(&self, view: &Self::View) -> Board;
+
+    /// Stacks of pieces, for a game that is not played on cells.
+    fn table(&self, _view: &Self::View) -> Option<Box<Table>> {
+        None
+    }
+
+    /// For `select`: moves that include all of those from `cell`. Where a cell holds a stack, `index`
+    /// may pick one of its pieces.
+    fn moves_near(
+        &self,
+        view: &Self::View,
+        _cell: Point,
+        _index: Option<usize>,
+    ) -> Vec<Self::Move> {
+        self.move_list(view)
+    }
 
     /// The cells of a move, from origin to destination. It may be an illegal one. A move from one
     /// of the mover's pieces over free cells gets an arrow, and can be found with `select`.

@@ -112,6 +112,8 @@ impl<G: Game> Seated<G> {
             legal_moves,
             assumption: self.assumption(),
             arrows: Vec::new(),
+            table: game.table(&view),
+            repeat: None,
         };
         if let Some(decision) = self.log.decision_into(now.index()) {
             let (seat, before) = (chronicle.before.mover(game), &chronicle.before.state);
@@ -201,6 +203,7 @@ impl<G: Game> Seated<G> {
     pub(super) fn selection(
         &self,
         piece: Point,
+        index: Option<usize>,
         worker: &mut Worker,
     ) -> Result<PieceSelection, Failure> {
         let (game, seat) = (self.game(), self.awaited_person()?);
@@ -210,7 +213,7 @@ impl<G: Game> Seated<G> {
         }
         let view = game.view(&self.log.head().state, Some(seat));
         let mut overlays = vec![Mark::new(piece, Overlay::Selected)];
-        let listed = game.move_list(&view).into_iter();
+        let listed = game.moves_near(&view, piece, index).into_iter();
         let mut moves: Vec<_> = listed.map(|listed| game.made_by(&view, listed, piece)).collect();
         moves.retain(|legal| match *game.cells(&view, legal) {
             [origin, .., target] if origin == piece => {

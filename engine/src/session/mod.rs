@@ -18,7 +18,7 @@ pub use tensor::Sight;
 use crate::agent::Agent;
 use crate::game::{Finding, Inquiry, Question};
 use crate::protocol::{
-    Analysis, Counters, Error, Frame, Limits, Outcome, PieceSelection, Point, SessionInfo,
+    Analysis, Counters, Error, Frame, Limits, Outcome, PieceSelection, Point, Scalar, SessionInfo,
     SessionSpec, Space, Text, Turn, Verdict, View,
 };
 use crate::setup::{self, Registry};
@@ -171,7 +171,12 @@ pub trait Session: Send {
     /// The position text at `index`.
     fn position(&self, index: usize) -> String;
 
-    fn select(&self, piece: Point, worker: &mut Worker) -> Result<PieceSelection, Failure>;
+    fn select(
+        &self,
+        piece: Point,
+        index: Option<usize>,
+        worker: &mut Worker,
+    ) -> Result<PieceSelection, Failure>;
 
     /// Gives ever better analyses of position `index` to `report`, or none if the game is over there.
     fn analyse(
@@ -199,6 +204,9 @@ pub fn open(
     limits: &Limits,
     worker: &mut Worker,
 ) -> Result<Box<dyn Session>, Failure> {
+    // A rule may be a long document, which the game has to read.
+    let length = |value: &Scalar| if let Scalar::Text(text) = value { text.len() } else { 0 };
+    worker.spend(spec.rules.values().flatten().map(length).sum::<usize>() as u64)?;
     let (game, setup) = setup::resolve(registry, spec, limits)?;
     game.open(setup, spec, worker)
 }

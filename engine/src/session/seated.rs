@@ -313,8 +313,13 @@ impl<G: Game> Session for Seated<G> {
         self.game().position(&self.game().view(&at.state, self.viewer(&at)))
     }
 
-    fn select(&self, piece: Point, worker: &mut Worker) -> Result<PieceSelection, Failure> {
-        self.selection(piece, worker)
+    fn select(
+        &self,
+        piece: Point,
+        index: Option<usize>,
+        worker: &mut Worker,
+    ) -> Result<PieceSelection, Failure> {
+        self.selection(piece, index, worker)
     }
 
     fn analyse(

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 pub use self::rooms::{Done, LobbyChange, Ranking, RoomList, Snapshot, Update};
 pub use crate::operator::ResultList;
 use crate::patch::Delta;
+use crate::table::{Claim, Observation};
 pub use crate::tensor::Batched;
 use crate::{
     Analysis, AuditInfo, AuditSummary, AuditedMove, CaseDecision, Catalogue, ComparePlan,
@@ -91,6 +92,7 @@ replies! {
     "selection" => Selection,
     "analysis" => Analysed,
     "supply" => Supplied,
+    "view" => Viewed,
     "comparison" => Compared,
     "audit" => Audited,
     "learned" => Learned,
@@ -234,6 +236,21 @@ pub struct Supplied {
     pub declaration: String,
     /// One for each piece after the active one, in order.
     pub pieces: Vec<PieceOdds>,
+}
+
+/// Answers `view`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ViewReply")]
+pub struct Viewed {
+    pub slot: Natural,
+    /// The current frame's index.
+    pub snapshot: usize,
+    /// The part's id for each piece that the client sees now, by the piece's `object`.
+    pub facts: crate::Scalars,
+    /// The client's own, oldest first.
+    pub observations: Vec<Observation>,
+    /// Everyone's, oldest first.
+    pub claims: Vec<Claim>,
 }
 
 /// Answers `cancel`.

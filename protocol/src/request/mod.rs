@@ -64,6 +64,7 @@ requests! {
     "select" => Select,
     "analyse" => Analyse,
     "supply" => Supply,
+    "view" => GetView,
     "compare" => Compare,
     "audit" => Audit,
     "learn" => Learn,
@@ -105,6 +106,7 @@ impl Request {
             Self::Select(Select { room, .. })
             | Self::Analyse(Analyse { room, .. })
             | Self::Supply(Supply { room, .. })
+            | Self::GetView(GetView { room, .. })
             | Self::GetFrame(GetFrame { room, .. })
             | Self::Export(Export { room, .. }) => room.as_deref(),
             _ => None,
@@ -191,6 +193,8 @@ pub struct Submit {
 pub struct Select {
     #[serde(deserialize_with = "strict::object")]
     pub cell: PickedCell,
+    /// Where a cell holds a stack: which of its pieces, from 0 at the bottom. Null for any.
+    pub index: Option<Natural>,
     #[serde(default)]
     pub slot: Natural,
     /// Asks about this room in place of a slot.
@@ -228,6 +232,17 @@ pub struct Analyse {
 pub struct Supply {
     /// How many pieces after the active one.
     pub depth: Int<1, 14>,
+    #[serde(default)]
+    pub slot: Natural,
+    /// Asks about this room in place of a slot.
+    pub room: Option<String>,
+}
+
+/// Asks what the client knows of a tabletop: what it sees, what it has observed and what was claimed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "ViewRequest")]
+pub struct GetView {
     #[serde(default)]
     pub slot: Natural,
     /// Asks about this room in place of a slot.

@@ -31,7 +31,7 @@ fn order_copy(
     async { made.await.map_err(|_| retry())? }
 }
 
-/// Answers `select`, `analyse`, `supply`, `frame` or `export` about a room.
+/// Answers `select`, `analyse`, `supply`, `view`, `frame` or `export` about a room.
 pub(super) fn answer(
     host: &Arc<Host>,
     room: Uuid,

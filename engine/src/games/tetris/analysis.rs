@@ -6,7 +6,7 @@ use super::outlook::{Outlook, Stage, Step};
 use super::proof::TURN_WORK;
 use super::rules::{Move, Tetris, View};
 use crate::game::{
-    Analyst, Appraisal, Finding, Inquiry, Notation, Question, RatedMove, Rating, Rules,
+    Analyst, Appraisal, Finding, Inquiry, Notation, Question, RatedMove, Rating, Rules, unanswered,
 };
 use crate::protocol::{Effort, Error, Scalars};
 use crate::session::Failure;
@@ -171,9 +171,10 @@ impl Analyst for Tetris {
     fn answer(
         &self,
         view: &View,
-        Question::Supply { depth }: Question,
+        question: Question,
         worker: &mut Worker,
     ) -> Result<Finding, Failure> {
+        let Question::Supply { depth } = question else { return Err(unanswered()) };
         if !self.world.is_random() {
             let message = format!("the world {} does not keep to the odds", self.world.name());
             return Err(Error::session("unsupported_state", message).into());

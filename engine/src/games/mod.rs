@@ -4,6 +4,7 @@ pub mod breakout;
 pub mod checkers;
 pub mod chinese_checkers;
 pub mod connect4;
+pub mod game42;
 pub mod go;
 pub mod hexxagon;
 pub mod minesweeper;
@@ -27,4 +28,5 @@ pub static REGISTRY: Registry = &[
     &minesweeper::DEF,
     &twenty48::DEF,
     &breakout::DEF,
+    &game42::DEF,
 ];

@@ -6,6 +6,7 @@
 mod frames;
 mod read;
 mod record;
+mod seal;
 mod track;
 mod verify;
 mod write;

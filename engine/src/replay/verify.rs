@@ -1,4 +1,4 @@
-//! Checks a replay's frames against its header, and against the arrow rule.
+//! Checks a replay's frames against its header, the arrow rule and its seal.
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -47,7 +47,7 @@ impl Replay {
                 "frame {index} has an arrow that does not lead its seat's piece over free cells"
             )
         } else {
-            return Ok(());
+            return self.verify_seal();
         };
         Err(ReplayError(problem))
     }

@@ -4,6 +4,7 @@ mod breakout;
 mod checkers;
 mod chinese_checkers;
 mod connect4;
+mod game42;
 mod go;
 mod hexxagon;
 mod minesweeper;

@@ -144,7 +144,7 @@ fn a_long_history_reveals_a_hidden_bag() {
         let odds_later = |_| -> Vec<BTreeMap<_, _>> {
             game.step(3, &mut Worker::patient()).unwrap();
             let answer = game.answer(Question::Supply { depth: 14 }, &mut Worker::patient());
-            let Finding::Supply { pieces, .. } = answer.unwrap();
+            let Finding::Supply { pieces, .. } = answer.unwrap() else { panic!("no supply") };
             pieces
         };
         (0..100).map(odds_later).collect::<Vec<_>>()

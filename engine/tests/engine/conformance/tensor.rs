@@ -43,7 +43,11 @@ fn specs() -> Vec<Value> {
 #[test]
 fn an_action_plays_its_move_and_means_the_same_in_every_position() {
     let specs = specs();
-    assert_eq!(BTreeSet::from_iter(specs.iter().map(|spec| spec["game"].as_str())).len(), 11);
+    for game in games() {
+        let has_space = specs.iter().any(|spec| spec["game"] == game["name"]);
+        let moves_are_free_text = game["name"] == "game42" || game["name"] == "tabletop";
+        assert_ne!(has_space, moves_are_free_text, "{}", game["name"]);
+    }
     for spec in specs {
         let (mut by_action, mut by_text, mut batched) = (learner(), Client::lean(), Client::lean());
         let mut opened = by_action.open(spec.clone());

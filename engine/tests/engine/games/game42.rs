@@ -107,7 +107,7 @@ fn a_verified_head_starts_the_building_and_counts_once_sealed() {
     let verified = stats(&mut client);
     assert_eq!((&verified["compute"], &verified["p"]), (&json!("building"), &json!(0)));
     client.submit("seal compute.head");
-    assert_eq!(client.frame()["outcome"]["scores"], json!([1.0 / 42.0, 1.0 / 42.0]));
+    assert_eq!(client.frame()["outcome"]["scores"], json!([0.0238, 0.0238]));
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn the_shortest_game_gives_the_stated_seal_and_so_does_its_log_alone() {
     let [last_but_one, last] = [172, 173].map(|index| &frames[index]["panel"]["stats"]);
     assert_eq!(
         json!([last_but_one["p"], last_but_one["board"], last_but_one["seal"]]),
-        json!([41.0 / 42.0, "assembling", ""])
+        json!([0.9762, "assembling", ""])
     );
     assert_eq!(json!([last["board"], last["seal"]]), json!(["sealed", SEAL]));
     assert_eq!(frames[173]["outcome"]["winner"], Value::Null);

@@ -16,6 +16,7 @@ pub mod gate;
 pub mod inputs;
 pub mod level;
 pub mod log;
+pub mod loops;
 mod perft;
 pub mod prose;
 pub mod records;

@@ -38,6 +38,11 @@ impl<G: Agents + Checks> Decision<G> {
         self.ruling.as_ref().map(|ruling| ruling.verdict)
     }
 
+    #[inline]
+    fn heap_bytes(&self, game: &G) -> usize {
+        game.move_bytes(&self.played) + self.overridden().map_or(0, |move_| game.move_bytes(move_))
+    }
+
     /// The proposal, if the gate played something else.
     pub fn overridden(&self) -> Option<&G::Move> {
         self.ruling.as_ref().map(|ruling| &ruling.proposal).filter(|&move_| *move_ != self.played)
@@ -50,6 +55,8 @@ pub struct Cursor<S> {
     pub state: S,
     pub counters: Counters,
     chances: usize,
+    /// What the moves so far hold on the heap.
+    move_bytes: usize,
 }
 
 impl<S> Cursor<S> {
@@ -78,6 +85,7 @@ impl<S> Cursor<S> {
     fn play<G: Agents<State = S> + Checks>(&mut self, game: &G, decision: &Decision<G>) {
         game.play(&mut self.state, &decision.played);
         self.counters.moves += 1;
+        self.move_bytes += decision.heap_bytes(game);
         match (&decision.ruling, decision.overridden()) {
             (None, _) => self.counters.ungated += 1,
             (Some(_), None) => self.counters.acts += 1,
@@ -109,7 +117,7 @@ impl<G: Agents + Checks> Match<G> {
         state: G::State,
         worker: &mut Worker,
     ) -> Result<Self, Interrupted> {
-        let head = Cursor { state, counters: Counters::default(), chances: 0 };
+        let head = Cursor { state, counters: Counters::default(), chances: 0, move_bytes: 0 };
         let (decisions, chances, checkpoints) = (Vec::new(), Vec::new(), Vec::new());
         let (start, bookmark) = (head.clone(), RefCell::new(None));
         let mut new = Self { game, world, decisions, chances, start, checkpoints, head, bookmark };
@@ -263,6 +271,7 @@ impl<G: Agents + Checks> Match<G> {
     /// The memory held, roughly.
     pub fn bytes(&self) -> usize {
         size_of_val(self.decisions.as_slice())
+            + self.head.move_bytes
             + size_of_val(self.chances.as_slice())
             + (self.checkpoints.len() + 3) * self.game.state_bytes()
     }

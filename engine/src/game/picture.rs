@@ -3,7 +3,7 @@
 
 use super::Rules;
 use crate::protocol::table::Table;
-use crate::protocol::{Board, Number, Overlay, Point, Scalars, Text, TransitionStill};
+use crate::protocol::{Board, Loop, Number, Overlay, Point, Scalars, Text, TransitionStill};
 
 /// A move that was played, with the views on either side of it.
 pub struct Change<'a, G: Rules> {
@@ -35,6 +35,11 @@ pub trait Picture: Rules {
 
     /// Stacks of pieces, for a game that is not played on cells.
     fn table(&self, _view: &Self::View) -> Option<Box<Table>> {
+        None
+    }
+
+    /// The frame's `loop`, which only a game under the rule `loops` has.
+    fn repeat(&self, _view: &Self::View) -> Option<Option<Loop>> {
         None
     }
 

@@ -84,6 +84,11 @@ pub trait Rules: Clone + Send + Sync + 'static {
         size_of::<Self::State>()
     }
 
+    /// What a move holds on the heap, where its sender can choose its size.
+    fn move_bytes(&self, _named: &Self::Move) -> usize {
+        0
+    }
+
     /// The legal moves in a new list.
     fn move_list(&self, view: &Self::View) -> Vec<Self::Move> {
         let mut moves = Vec::with_capacity(16);

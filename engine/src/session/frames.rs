@@ -113,7 +113,7 @@ impl<G: Game> Seated<G> {
             assumption: self.assumption(),
             arrows: Vec::new(),
             table: game.table(&view),
-            repeat: None,
+            repeat: game.repeat(&view),
         };
         if let Some(decision) = self.log.decision_into(now.index()) {
             let (seat, before) = (chronicle.before.mover(game), &chronicle.before.state);

@@ -7,6 +7,7 @@ mod conformance;
 mod decisions;
 mod endpoint;
 mod games;
+mod loops;
 mod patch;
 mod replay;
 mod room;

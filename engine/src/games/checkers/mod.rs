@@ -14,14 +14,13 @@ mod rules;
 mod squares;
 mod tensor;
 
-use std::sync::Arc;
-
 pub use position::Move;
 pub use rules::{Checkers, State};
 
 use self::rules::LONGEST_LULL;
 use crate::agent::AgentDef;
 use crate::game::{GameDef, OracleDef, Trials};
+use crate::loops;
 use crate::protocol::Regime::WorstCase;
 use crate::protocol::{Effort, Mode, Span};
 use crate::setup::{RuleDef, RuleValues, Size, Sizes};
@@ -57,6 +56,7 @@ pub static DEF: GameDef = GameDef {
                 zero_is_off: true,
             },
         },
+        loops::RULE,
     ],
     worlds: &[],
     agents: &[
@@ -99,6 +99,7 @@ pub static DEF: GameDef = GameDef {
     records: Some(&pdn::FORMAT),
     configure: |settings| {
         let quiet_plies = settings.int(QUIET_PLIES) as usize;
-        Ok(Arc::new(Checkers { repetition: settings.switch(REPETITION), quiet_plies }))
+        let game = Checkers { repetition: settings.switch(REPETITION), quiet_plies };
+        Ok(loops::configured(game, &DEF, settings))
     },
 };

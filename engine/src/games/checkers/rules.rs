@@ -1,9 +1,11 @@
 //! The rules of a whole game: whose turn it is, and how it ends.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 
 use super::position::{Move, Position};
 use crate::game::{Ending, Next, NoChance, Rules};
+use crate::loops::Repeats;
 use crate::prose::plies;
 use crate::rng::Rng;
 
@@ -156,5 +158,12 @@ impl Rules for Checkers {
     fn state_bytes(&self) -> usize {
         let longest = if self.quiet_plies == 0 { LONGEST_LULL } else { self.quiet_plies };
         size_of::<State>() + usize::from(self.repetition) * longest * size_of::<u64>()
+    }
+}
+
+impl Repeats for Checkers {
+    fn identify(&self, state: &State, into: &mut impl Hasher) {
+        let Position { own, enemy, kings, .. } = state.position;
+        (own, enemy, kings).hash(into);
     }
 }

@@ -13,14 +13,13 @@ mod rules;
 mod star;
 mod tensor;
 
-use std::sync::Arc;
-
 pub use mobility::Move;
 pub use rules::{ChineseCheckers, Options, Position};
 pub use star::Hole;
 
 use crate::agent::AgentDef;
 use crate::game::{GameDef, OracleDef, Trials};
+use crate::loops;
 use crate::protocol::Regime::WorstCase;
 use crate::protocol::{Effort, Mode, Span};
 use crate::setup::{RuleDef, RuleValues, Size, Sizes};
@@ -70,6 +69,7 @@ pub static DEF: GameDef = GameDef {
                 zero_is_off: true,
             },
         },
+        loops::RULE,
     ],
     worlds: &[],
     agents: &[
@@ -111,11 +111,12 @@ pub static DEF: GameDef = GameDef {
     trials: Trials { max_steps: 5000, ..Trials::from_opening(6) },
     records: None,
     configure: |settings| {
-        Ok(Arc::new(ChineseCheckers::new(Options {
+        let game = ChineseCheckers::new(Options {
             players: settings.int("players") as usize,
             placings: settings.switch("placings"),
             clear_finished: settings.switch("clear_finished"),
             stall_plies: settings.int("stall_plies") as u16,
-        })))
+        });
+        Ok(loops::configured(game, &DEF, settings))
     },
 };

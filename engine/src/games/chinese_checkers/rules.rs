@@ -1,6 +1,7 @@
 //! The rules: turns, coming home, and the stall that ends a game in which nobody gets on.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 
 use arrayvec::ArrayVec;
 
@@ -8,6 +9,7 @@ use super::course::{COURSES, Course, FULL_DISTANCE};
 use super::mobility::{Mobility, Move};
 use super::star::{Hole, Holes};
 use crate::game::{Ending, Next, NoChance, Rules};
+use crate::loops::Repeats;
 use crate::prose::plies;
 use crate::protocol::Number;
 use crate::rng::Rng;
@@ -266,5 +268,11 @@ impl Rules for ChineseCheckers {
 
     fn scores(&self, view: &Position) -> Vec<Number> {
         self.seats_from(0).map(|seat| u32::from(view.steps_made(seat)).into()).collect()
+    }
+}
+
+impl Repeats for ChineseCheckers {
+    fn identify(&self, state: &Position, into: &mut impl Hasher) {
+        (state.pieces.of, &state.home).hash(into);
     }
 }

@@ -225,7 +225,7 @@ impl Lattice {
 }
 
 /// A set of holes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Holes([u64; 4]);
 
 impl Holes {

@@ -282,4 +282,12 @@ impl Rules for Game42 {
     fn state_bytes(&self) -> usize {
         size_of::<State>() + SLOTS * 96
     }
+
+    fn move_bytes(&self, named: &Move) -> usize {
+        match &named.action {
+            Action::Propose(Some(did)) | Action::Start(Some(did)) => did.len(),
+            Action::Verify(Some(credential)) => credential.text().len(),
+            _ => 0,
+        }
+    }
 }

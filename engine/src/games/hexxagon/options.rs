@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::cells::Cells;
 use super::grid::{DIRECTIONS, Grid};
 use super::rules::{Hexxagon, Position};
-use super::{NARROW_SIDE, Narrow, Wide};
+use super::{DEF, NARROW_SIDE, Narrow, Wide};
 use crate::game::AnyGame;
+use crate::loops;
 use crate::protocol::{Error, Layout, Named, Span, quoted};
 use crate::setup::{RuleDef, RuleValues, Settings};
 
@@ -56,6 +57,7 @@ pub(super) const RULES: &[RuleDef] = &[
         requires: &[],
         values: RuleValues::Int { span: Span::new(1, 1000), default: 100, zero_is_off: false },
     },
+    loops::RULE,
 ];
 
 fn board_holes<const W: usize>(grid: &Grid<W>, board: &str) -> Cells<W> {
@@ -104,8 +106,8 @@ pub(super) fn configure(settings: &Settings) -> Result<Arc<dyn AnyGame>, Error> 
         stall_plies: settings.int("stall_plies") as u16,
     };
     Ok(match variant.side {
-        ..=NARROW_SIDE => Arc::new(Narrow::new(variant)?),
-        _ => Arc::new(Wide::new(variant)?),
+        ..=NARROW_SIDE => loops::configured(Narrow::new(variant)?, &DEF, settings),
+        _ => loops::configured(Wide::new(variant)?, &DEF, settings),
     })
 }
 

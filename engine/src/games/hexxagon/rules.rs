@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::cells::{Cell, Cells};
 use super::grid::Grid;
 use crate::game::{Ending, Next, NoChance, Rules};
+use crate::loops::Repeats;
 use crate::prose::plies;
 use crate::protocol::{Layout, Number};
 use crate::rng::Rng;
@@ -219,5 +221,11 @@ impl<const W: usize> Rules for Hexxagon<W> {
 
     fn scores(&self, view: &Position<W>) -> Vec<Number> {
         [0, 1].map(|seat| view.pieces_of(seat).count().into()).into()
+    }
+}
+
+impl<const W: usize> Repeats for Hexxagon<W> {
+    fn identify(&self, state: &Position<W>, into: &mut impl Hasher) {
+        (state.mover.0, state.rival.0).hash(into);
     }
 }

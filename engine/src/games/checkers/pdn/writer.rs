@@ -9,6 +9,7 @@ use super::{
     standard_name,
 };
 use crate::game::{Notation, Record};
+use crate::loops;
 
 const LINE_WIDTH: usize = 80;
 
@@ -45,7 +46,9 @@ pub(super) fn write(record: &Record) -> String {
     let mut text: String = tags.iter().map(|(name, value)| tag_line(name, value)).collect();
 
     let first_ply = start.map_or(0, |start| start.position.seat);
-    let numbered = record.spec.moves.iter().zip(first_ply..).map(|(played, ply)| match ply % 2 {
+    // PDN cannot count out a loop, and the result already says that the game was drawn.
+    let moves = record.spec.moves.iter().filter(|played| !played.starts_with(loops::VERB));
+    let numbered = moves.zip(first_ply..).map(|(played, ply)| match ply % 2 {
         0 => format!("{}. {played}", ply / 2 + 1),
         _ if ply == first_ply => format!("1... {played}"),
         _ => played.clone(),

@@ -1,6 +1,6 @@
 //! Users' files.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -9,15 +9,24 @@ use crate::protocol::Error;
 
 /// The text of a file, or of standard input for `-`. A byte-order mark decides the encoding.
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned())
+    read_text_up_to(path, u64::MAX)
+}
+
+/// The same for no more than the first `most` bytes.
+pub fn read_text_up_to(path: &Path, most: u64) -> anyhow::Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read_up_to(path, most)?).0.into_owned())
 }
 
 pub fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
+    read_up_to(path, u64::MAX)
+}
+
+fn read_up_to(path: &Path, most: u64) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = if path == "-" {
-        io::copy(&mut io::stdin(), &mut bytes)
+        io::stdin().take(most).read_to_end(&mut bytes)
     } else {
-        std::fs::File::open(path).and_then(|mut file| io::copy(&mut file, &mut bytes))
+        std::fs::File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes))
     };
     read.with_context(|| format!("cannot read {path:?}"))?;
     Ok(bytes)

@@ -8,7 +8,8 @@ use clap::{Arg, ArgMatches, Command, FromArgMatches};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::engine::games::REGISTRY;
-use crate::protocol::{Id, Natural, RuleInfo, RuleKind, Scalar, SessionSpec};
+use crate::files;
+use crate::protocol::{Id, Limits, Natural, RuleInfo, RuleKind, Scalar, SessionSpec, choices};
 
 /// What is played: the game and its rules.
 #[derive(clap::Args)]
@@ -88,6 +89,16 @@ fn rule_id(name: &str) -> String {
     format!("rule {name}")
 }
 
+/// The text of the file that a rule's flag names.
+fn read_rule(rule: &RuleInfo, path: &str) -> Result<String, clap::Error> {
+    // No spec may be longer than a request, and the game refuses what is cut off here.
+    files::read_text_up_to(path.as_ref(), Limits::default().request_bytes).map_err(|error| {
+        let offer = choices(rule.choices.iter().chain(&["a file".into()]));
+        let message = format!("{error:#}; --{} takes {offer}", rule.flag);
+        clap::Error::raw(clap::error::ErrorKind::Io, message)
+    })
+}
+
 impl clap::Args for RuleArgs {
     fn augment_args(command: Command) -> Command {
         command.args(rule_flags().into_iter().map(|(name, rule)| {
@@ -98,6 +109,7 @@ impl clap::Args for RuleArgs {
                 .allow_negative_numbers(true);
             match rule.kind {
                 RuleKind::Switch => flag.num_args(0..=1).default_missing_value("true"),
+                RuleKind::File => flag.value_name("FILE").value_hint(clap::ValueHint::FilePath),
                 _ => flag,
             }
         }))
@@ -110,10 +122,15 @@ impl clap::Args for RuleArgs {
 
 impl FromArgMatches for RuleArgs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given = |name: &str| {
-            Some((name.into(), Some(matches.get_one::<String>(&rule_id(name))?.clone().into())))
-        };
-        Ok(Self(rule_flags().into_keys().filter_map(given).collect()))
+        let mut rules = BTreeMap::new();
+        for (name, rule) in rule_flags() {
+            let Some(given) = matches.get_one::<String>(&rule_id(name)) else { continue };
+            let is_path = rule.kind == RuleKind::File
+                && !rule.choices.iter().any(|bundled| bundled.eq_ignore_ascii_case(given));
+            let text = if is_path { read_rule(&rule, given)? } else { given.clone() };
+            rules.insert(name.into(), Some(text.into()));
+        }
+        Ok(Self(rules))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

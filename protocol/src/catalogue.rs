@@ -177,7 +177,7 @@ pub enum RuleKind {
     Switch,
     /// One of `choices`.
     Choice,
-    /// A path on the command line.
+    /// One of `choices`, or a file's text. The command line takes its path.
     File,
 }
 

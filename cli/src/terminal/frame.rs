@@ -1,6 +1,7 @@
 //! A frame as text: its decision, and its board with the panel beside it.
 
 use super::style::{BAD, BOLD, FAINT, GOOD, WARNING, pad, paint, plain, width};
+use super::tabletop::tabletop;
 use super::{Space, board, palette};
 use crate::protocol::{
     CellKind, Check, Counters, Frame, LegalMove, MoveDecision, Number, Outcome, Panel, SessionInfo,
@@ -32,6 +33,11 @@ pub fn commentary(frame: &Frame) -> Vec<String> {
 
 pub fn board_and_panel(frame: &Frame, session: &SessionInfo, space: Space) -> Vec<String> {
     let mut lines = Vec::new();
+    if let Some(table) = &frame.table {
+        // A hand may be of any width, so the panel goes below.
+        let all = [tabletop(table, session), panel(&frame.panel, session)].join(&String::new());
+        return all.iter().map(|line| format!("  {line}").trim_end().to_owned()).collect();
+    }
     let (left, right) = (board(&frame.board, session, space), panel(&frame.panel, session));
     let board_width = left.iter().map(|line| width(line)).max().unwrap_or(0);
     for row in 0..left.len().max(right.len()) {

@@ -14,6 +14,7 @@ mod palette;
 mod screen;
 pub mod style;
 mod table;
+mod tabletop;
 
 use std::fmt::Display;
 use std::io::Write;

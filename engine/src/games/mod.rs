@@ -9,6 +9,7 @@ pub mod go;
 pub mod hexxagon;
 pub mod minesweeper;
 pub mod snake;
+pub mod tabletop;
 pub mod tetris;
 pub mod tictactoe;
 pub mod twenty48;
@@ -29,4 +30,5 @@ pub static REGISTRY: Registry = &[
     &twenty48::DEF,
     &breakout::DEF,
     &game42::DEF,
+    &tabletop::DEF,
 ];

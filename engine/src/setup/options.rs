@@ -48,6 +48,11 @@ pub enum RuleValues {
     Verbatim {
         takes: &'static str,
     },
+    /// One of the `bundled` names, of which the first is the default, or else a file's text, just as
+    /// it was written. Every player may read it. The command line takes the file's path.
+    File {
+        bundled: &'static [&'static str],
+    },
 }
 
 impl RuleValues {
@@ -58,6 +63,7 @@ impl RuleValues {
             Self::Choice(variants) => Scalar::Text(variants[0].name.clone()),
             Self::OneOf(ints) => Scalar::Int(ints[0]),
             Self::Text { default, .. } => default.into(),
+            Self::File { bundled } => bundled[0].into(),
             Self::DerivedInt(_) | Self::Verbatim { .. } => "".into(),
         }
     }
@@ -67,7 +73,7 @@ impl RuleValues {
         let text = match (self, value) {
             (Self::Int { zero_is_off: true, .. }, None) => "0".to_owned(),
             (_, None) => return Some(self.default()),
-            (Self::Verbatim { .. }, Some(value)) => value.to_string(),
+            (Self::Verbatim { .. } | Self::File { .. }, Some(value)) => value.to_string(),
             (_, Some(value)) => value.to_string().trim().to_ascii_lowercase(),
         };
         match *self {
@@ -82,6 +88,10 @@ impl RuleValues {
                 text.parse().ok().filter(|&int: &i64| span.contains(int)).map(Scalar::Int)
             }
             Self::Text { .. } | Self::Verbatim { .. } => Some(text.into()),
+            Self::File { bundled } => {
+                let name = bundled.iter().find(|name| name.eq_ignore_ascii_case(text.trim()));
+                Some(name.map_or(text.into(), |&name| name.into()))
+            }
             Self::Switch { .. } => match &*text {
                 "true" | "on" => Some(true.into()),
                 "false" | "off" => Some(false.into()),
@@ -105,6 +115,7 @@ impl RuleValues {
             Self::Int { span, .. } | Self::DerivedInt(span) => span.to_string(),
             Self::OneOf(ints) => choices(ints),
             Self::Text { takes, .. } | Self::Verbatim { takes } => takes.to_owned(),
+            Self::File { bundled } => choices(bundled.iter().chain(&["a file's text"])),
             Self::Switch { .. } => "true or false".to_owned(),
             Self::Choice(variants) => choices(variants.iter().map(|variant| &variant.name)),
         }
@@ -118,6 +129,7 @@ impl RuleDef {
             RuleValues::OneOf(_) => (RuleKind::Int, None, false),
             RuleValues::DerivedInt(span) => (RuleKind::Int, Some(span), false),
             RuleValues::Text { .. } | RuleValues::Verbatim { .. } => (RuleKind::Text, None, false),
+            RuleValues::File { .. } => (RuleKind::File, None, false),
             RuleValues::Switch { .. } => (RuleKind::Switch, None, false),
             RuleValues::Choice(_) => (RuleKind::Choice, None, false),
         };
@@ -135,6 +147,7 @@ impl RuleDef {
             kind,
             choices: match self.values {
                 RuleValues::OneOf(ints) => ints.iter().map(|int| int.to_string().into()).collect(),
+                RuleValues::File { bundled } => bundled.iter().map(|&name| name.into()).collect(),
                 _ => self.values.variants().iter().map(|variant| variant.name.clone()).collect(),
             },
             span,

@@ -44,7 +44,7 @@ const FIRST_SLOT = 1_000_000;
 /**
  * @template {View} [V="delta"]
  * @param {string | URL} url
- * @param {{view?: V, name?: string, token?: ?string, bot?: boolean, heartbeatMs?: number, WebSocket?: SocketClass}} [options]
+ * @param {{view?: V, name?: string, token?: ?string | (() => ?string | undefined), bot?: boolean, heartbeatMs?: number, WebSocket?: SocketClass}} [options]
  * @returns {Promise<Client<V>>}
  */
 export async function connect(url, { view, name, token, bot, heartbeatMs = 10_000, WebSocket } = {}) {
@@ -54,7 +54,9 @@ export async function connect(url, { view, name, token, bot, heartbeatMs = 10_00
   }
   [address.protocol, address.hash] = [address.protocol.replace("http", "ws"), ""];
   const Socket = WebSocket ?? globalThis.WebSocket ?? (await import("ws")).WebSocket;
-  const link = new Link({ url: address.href, Socket, heartbeatMs }, { view: view ?? "delta", name, token, bot });
+  const [freshToken, fixedToken] = typeof token === "function" ? [token] : [undefined, token];
+  const greeting = { view: view ?? "delta", name, token: fixedToken, bot };
+  const link = new Link({ url: address.href, Socket, heartbeatMs, freshToken }, greeting);
   await link.open();
   return new Client(link);
 }
@@ -84,6 +86,11 @@ export class Client extends Emitter {
 
   get status() {
     return this.#link.status;
+  }
+
+  /** Why the server turned this client away for good, if it has. */
+  get refusal() {
+    return this.#link.refusal;
   }
 
   get player() {

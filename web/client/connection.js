@@ -19,6 +19,9 @@ import { ProtocolError, connectionError } from "./errors.js";
  */
 const wellFormed = (_, value) => (typeof value === "string" ? value.toWellFormed() : value);
 
+/** The close code with which the server sends a banned player away. */
+const POLICY_VIOLATION = 1008;
+
 export class Connection {
   /** The most bytes in a request. A longer one would cost the socket. */
   requestBytes = Infinity;
@@ -49,7 +52,11 @@ export class Connection {
       this.#unsent = null;
     };
     socket.onmessage = ({ data }) => this.#hear(data);
-    socket.onerror = socket.onclose = () => this.#lose();
+    socket.onerror = () => this.#lose();
+    socket.onclose = ({ code }) => {
+      if (code !== POLICY_VIOLATION) return this.#lose();
+      this.end(new ProtocolError({ code: "denied", reason: "banned", message: "the server has banned this player" }));
+    };
   }
 
   /**

@@ -6,16 +6,20 @@ import { Emitter } from "./events.js";
 
 /**
  * @import { CallOptions, SocketClass } from "./connection.js"
+ * @import { ProtocolError } from "./errors.js"
  * @import { Reply, View, WelcomeReply } from "./protocol.js"
  * @typedef {"open" | "reconnecting" | "closed"} Status
  * @typedef {{status: Status, player: null, push: Reply}} LinkEvents
  * @typedef {{view: View, name?: string, token?: ?string, bot?: boolean}} Greeting
+ * @typedef {{url: string, Socket: SocketClass, heartbeatMs: number, freshToken?: () => ?string | undefined}} Settings
  */
 
 /** The server compares only the major version. */
 const PROTOCOL_VERSION = "1";
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 5000;
+/** Refusals that another try would only meet again. */
+const FINAL_REASONS = ["bad_version", "bad_token", "no_guests", "banned"];
 
 /**
  * Partly random, so that a restarted server is not met by all of its clients at once.
@@ -23,10 +27,28 @@ const LONGEST_PAUSE_MS = 5000;
  */
 const backOff = (failures) => Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS) * (1 - Math.random() / 2);
 
+/** @type {(error: unknown) => error is ProtocolError} */
+const isFinal = (error) => FINAL_REASONS.some((reason) => hasReason(error, reason));
+
+/**
+ * Whether a server made this token for a guest. Unlike a site's, such a token never expires.
+ * @param {?string} [token]
+ */
+function isGuests(token) {
+  try {
+    const { sub, exp } = JSON.parse(atob(String(token).split(".")[1].replaceAll("-", "+").replaceAll("_", "/")));
+    return sub.startsWith("g:") && exp === undefined;
+  } catch {
+    return false;
+  }
+}
+
 /** @extends {Emitter<LinkEvents>} */
 export class Link extends Emitter {
   /** @type {Status} */
   status = "reconnecting";
+  /** @type {?ProtocolError} The refusal that closed it. */
+  refusal = null;
   /** Both are set by `open`, before anything else can see the link. */
   welcome = /** @type {WelcomeReply} */ ({});
   connection = /** @type {Connection} */ ({});
@@ -37,7 +59,7 @@ export class Link extends Emitter {
   #sleepers = new Set();
 
   /**
-   * @param {{url: string, Socket: SocketClass, heartbeatMs: number}} settings
+   * @param {Settings} settings
    * @param {Greeting} greeting
    */
   constructor(settings, greeting) {
@@ -51,12 +73,17 @@ export class Link extends Emitter {
     const { url, Socket, heartbeatMs } = this.#settings;
     const connection = new Connection(new Socket(url), heartbeatMs, {
       onPush: (message) => this.emit("push", message),
-      onEnd: () => this.status === "open" && this.#reconnect(),
+      onEnd: () => {
+        if (this.status !== "open") return;
+        if (isFinal(connection.failure)) this.close(connection.failure);
+        else this.#reconnect();
+      },
     });
     this.connection = connection;
     try {
-      await this.#greet({}).catch((error) => {
-        if (!hasReason(error, "bad_token")) throw error;
+      const token = this.#token();
+      await this.#greet({ token }).catch((error) => {
+        if (!hasReason(error, "bad_token") || !isGuests(token)) throw error;
         return this.#greet({ token: null });
       });
       if (connection.failure) throw connection.failure;
@@ -69,11 +96,13 @@ export class Link extends Emitter {
 
   /** @param {string} name */
   rename(name) {
-    return this.attempt(() => this.#greet({ name }), { isRepeatable: true });
+    return this.attempt(() => this.#greet({ name, token: this.#token() }), { isRepeatable: true });
   }
 
-  close() {
+  /** @param {?ProtocolError} [refusal] */
+  close(refusal = null) {
     if (this.status === "closed") return;
+    this.refusal = refusal;
     this.#become("closed");
     this.connection.end(connectionError("closed", "the client was closed"));
   }
@@ -98,7 +127,7 @@ export class Link extends Emitter {
     for (let failures = 0; ;) {
       while (this.status === "reconnecting" && !signal?.aborted) await this.#pause({ signal });
       signal?.throwIfAborted();
-      if (this.status === "closed") throw connectionError("closed", "the client was closed");
+      if (this.status === "closed") throw this.refusal ?? connectionError("closed", "the client was closed");
       try {
         return await work(this.connection);
       } catch (error) {
@@ -106,6 +135,10 @@ export class Link extends Emitter {
         else if (!isRepeatable || !hasReason(error, "lost")) throw error;
       }
     }
+  }
+
+  #token() {
+    return this.#settings.freshToken?.() ?? this.#greeting.token;
   }
 
   /** @param {Partial<Greeting>} changes */
@@ -126,7 +159,7 @@ export class Link extends Emitter {
     for (let failures = 0; this.status === "reconnecting"; failures += 1) {
       await this.#pause({ ms: backOff(failures) });
       if (this.status !== "reconnecting") return;
-      await this.open().catch((error) => hasReason(error, "bad_version") && this.close());
+      await this.open().catch((error) => isFinal(error) && this.close(error));
     }
   }
 

@@ -12,6 +12,10 @@ const LISTS = /** @type {const} */ ([
 ]);
 const RULE = "rule.";
 
+/** A claim or a credential may hold a semicolon too. */
+const escapeItem = (/** @type {string} */ item) => item.replace(/[%;]/g, encodeURIComponent);
+const unescapeItem = (/** @type {string} */ item) => item.replace(/%(25|3B)/g, decodeURIComponent);
+
 /**
  * @param {URLSearchParams} query
  * @param {string} name
@@ -24,16 +28,19 @@ export function wholeNumber(query, name) {
 }
 
 /**
+ * @param {string} game
  * @param {URLSearchParams} query
  * @returns {SessionSpec}
  */
-export function readSpec(query) {
+export function readSpec(game, query) {
   /** @type {SessionSpec} */
-  const spec = { game: query.get("game") ?? "connect4" };
+  const spec = { game };
   for (const name of TEXTS) if (query.get(name)) spec[name] = query.get(name);
   for (const name of NUMBERS) if (query.get(name)) spec[name] = wholeNumber(query, name);
   for (const name of SWITCHES) if (query.has(name)) spec[name] = readSwitch(query, name);
-  for (const [name, parting] of LISTS) if (query.get(name)) spec[name] = query.get(name)?.split(parting);
+  for (const [name, parting] of LISTS) {
+    if (query.get(name)) spec[name] = query.get(name)?.split(parting).map(unescapeItem);
+  }
   const rules = [...query].filter(([name]) => name.startsWith(RULE));
   spec.rules = Object.fromEntries(rules.map(([name, text]) => [name.slice(RULE.length), text]));
   return spec;
@@ -73,7 +80,7 @@ export function specAddress(path, spec, more = {}) {
     ...Object.fromEntries([...TEXTS, ...NUMBERS, ...SWITCHES].map((name) => [name, spec[name]])),
     ...Object.fromEntries(rules),
     ...more,
-    ...Object.fromEntries(LISTS.map(([name, parting]) => [name, spec[name]?.join(parting)])),
+    ...Object.fromEntries(LISTS.map(([name, parting]) => [name, spec[name]?.map(escapeItem).join(parting)])),
   });
 }
 

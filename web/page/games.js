@@ -1,5 +1,7 @@
 // What the page adds to the catalogue: a line and a picture for each game, and a good first match.
 
+import { withinLevel } from "./server.js";
+
 /** @import { GameInfo, SessionSpec } from "../client/protocol.js" */
 
 /**
@@ -95,7 +97,7 @@ const SHOWINGS = {
 export const showing = (game) => ({ blurb: "", how: "", moves: 10, rate: 2, ...SHOWINGS[game] });
 
 /** An opponent that a newcomer can beat, and whose moves come with evidence. */
-export const FIRST_OPPONENT = "grounded:2";
+export const firstOpponent = () => withinLevel("grounded:2");
 
 /**
  * The game as people know it, with a person in the first seat.
@@ -103,7 +105,7 @@ export const FIRST_OPPONENT = "grounded:2";
  * @returns {SessionSpec}
  */
 export function quickSpec(game) {
-  const agents = game.players.map((_, seat) => (seat === 0 ? "you" : FIRST_OPPONENT));
+  const agents = game.players.map((_, seat) => (seat === 0 ? "you" : firstOpponent()));
   const hasRealTime = game.rules.some((rule) => rule.name === "mode" && rule.choices.includes("realtime"));
   return { game: game.name, agents, rules: hasRealTime ? { mode: "realtime" } : {} };
 }
@@ -114,5 +116,5 @@ export function quickSpec(game) {
  * @returns {SessionSpec}
  */
 export function watchSpec(game) {
-  return { game: game.name, agents: game.players.map((_, seat) => (seat === 0 ? "gated:3" : "search:2")) };
+  return { game: game.name, agents: game.players.map((_, seat) => withinLevel(seat === 0 ? "gated:3" : "search:2")) };
 }

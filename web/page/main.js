@@ -1,8 +1,9 @@
 // Opens the screen that the address names. A screen's code is fetched when it is first needed.
 
 import { fill, h } from "./dom.js";
+import { recall, remember } from "./storage.js";
 import { addThemeSwitch } from "./theme.js";
-import { heading, linkButton, messageOf, notify, problem } from "./widgets.js";
+import { button, heading, linkButton, messageOf, notify, problem } from "./widgets.js";
 
 /**
  * @typedef {object} Visit One stay on a screen.
@@ -54,8 +55,15 @@ async function route(file) {
   } catch (error) {
     if (visit.signal.aborted) return;
     stay.abort();
-    fill(root, heading("That did not work"), problem(error), h("p", {}, linkButton("Back to the games", "#/")));
+    const asGuest = Object(error).reason === "bad_token" && button("Go on as a guest", becomeGuest);
+    const ways = h("p", "row", linkButton("Back to the games", "#/"), asGuest);
+    fill(root, heading("That did not work"), problem(error), ways);
   }
+}
+
+function becomeGuest() {
+  remember(recall("login") ? "login" : "token", null);
+  location.reload();
 }
 
 /** @param {File} file */

@@ -1,14 +1,27 @@
 // The page's links to the server that it came from.
 
 import { connect } from "../client/client.js";
+import { readSpec } from "./address.js";
 import { setText } from "./dom.js";
 import { recall, remember } from "./storage.js";
 import { onAbort } from "./timing.js";
+import { messageOf } from "./widgets.js";
 
 /** @import { Client } from "../client/client.js" */
 /** @import { SessionSpec } from "../client/protocol.js" */
 
 const SOCKET = "ws";
+const USUAL_GAME = "connect4";
+
+/** Read at each greeting, so that a site can renew its user's token while the page is open. */
+const token = () => recall("login") || recall("token");
+
+/** The highest level that the server lets an agent have. It is known before any game is. */
+export let mostLevel = Infinity;
+
+/** @param {string} agent Such as `search:3`. */
+export const withinLevel = (agent) =>
+  agent.replace(/(?<=:)\d+$/, (level) => String(Math.min(Number(level), mostLevel)));
 
 /**
  * Keeps what `make` gives, but not a failure, so that the next caller tries again.
@@ -30,25 +43,36 @@ function kept(make) {
  * @type {() => Promise<Client>}
  */
 export const sharedClient = kept(async () => {
-  const client = await connect(SOCKET, { view: "delta", token: recall("token") });
-  const saveToken = () => remember("token", client.token);
+  const client = await connect(SOCKET, { view: "delta", token });
+  mostLevel = client.limits.level;
+  const saveToken = () => client.player.id.startsWith("g:") && remember("token", client.token);
   saveToken();
   client.addEventListener("player", saveToken);
   client.addEventListener("status", () => {
     const notice = /** @type {HTMLElement} */ (document.getElementById("link-notice"));
-    setText(notice, client.status === "reconnecting" ? "The connection is lost. Reconnecting…" : "");
+    const passing = client.status === "reconnecting" ? "The connection is lost. Reconnecting…" : "";
+    setText(notice, client.refusal ? messageOf(client.refusal) : passing);
   });
   return client;
 });
 
 export const catalogue = kept(async () => (await sharedClient()).describe());
 
-/** @param {string} name */
+/** @param {?string} [name] By default Connect Four, or the first game of a server that does not offer it. */
 export async function gameInfo(name) {
   const { games } = await catalogue();
-  const game = games.find((game) => game.name === name);
+  const game = games.find((game) => game.name === (name || USUAL_GAME)) ?? (!name && games[0]);
   if (game) return game;
   throw new Error(`There is no game called "${name}". The games are ${games.map((game) => game.name).join(", ")}.`);
+}
+
+/**
+ * The spec in an address, and its game.
+ * @param {URLSearchParams} query
+ */
+export async function readGame(query) {
+  const game = await gameInfo(query.get("game"));
+  return { game, spec: readSpec(game.name, query) };
 }
 
 /**
@@ -57,7 +81,8 @@ export async function gameInfo(name) {
  * @param {AbortSignal} signal Closes it.
  */
 export async function ownClient(signal) {
-  const client = await connect(SOCKET, { view: "lean" });
+  await sharedClient();
+  const client = await connect(SOCKET, { view: "lean", token });
   onAbort(signal, () => client.close());
   signal.throwIfAborted();
   return client;

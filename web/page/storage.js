@@ -1,6 +1,6 @@
 // What the page keeps between visits. A browser that bars storage gets a new guest each time.
 
-/** @typedef {"token" | "theme"} Key */
+/** @typedef {"token" | "login" | "theme"} Key `token` is a guest's, and `login` is put there by the operator's site. */
 
 /** @param {Key} key */
 export function recall(key) {
@@ -13,11 +13,12 @@ export function recall(key) {
 
 /**
  * @param {Key} key
- * @param {string} value
+ * @param {?string} value Null forgets it.
  */
 export function remember(key, value) {
   try {
-    localStorage.setItem(`grounded-${key}`, value);
+    if (value === null) localStorage.removeItem(`grounded-${key}`);
+    else localStorage.setItem(`grounded-${key}`, value);
   } catch {
     // The value still holds for this visit.
   }

@@ -158,8 +158,20 @@ export function dataTable(name, columns, rows) {
   return h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": name }, table);
 }
 
+/** @type {Map<unknown, (message: string) => string>} The server words these for programmers. */
+const REFUSALS = new Map([
+  ["no_guests", () => "This server takes no guests. Sign in on its site, and then reload this page."],
+  ["bad_token", (message) => `You are not signed in: ${message}. Sign in again, and then reload this page.`],
+  ["banned", () => "You are banned from this server."],
+  ["muted", () => "You are muted on this server, so your message was not sent."],
+  ["not_allowed", (message) => `That is switched off here: ${message}.`],
+]);
+
 /** @param {unknown} error */
 export function messageOf(error) {
+  const { reason, message } = Object(error);
+  const plainly = REFUSALS.get(reason);
+  if (plainly) return plainly(message);
   return error instanceof Error ? error.message : String(error);
 }
 

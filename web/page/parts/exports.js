@@ -3,24 +3,22 @@
 import { h } from "../dom.js";
 import { button, notify, textBox } from "../widgets.js";
 
-/** @import { FileFormat } from "../../client/protocol.js" */
+/** @import { FileFormat, GameInfo } from "../../client/protocol.js" */
 
-/** @type {Record<string, FileFormat | undefined>} */
-const RECORD_FORMATS = { checkers: "pdn", go: "sgf" };
 const DOWNLOAD_MS = 60_000;
 
 /**
  * A button for each format that the game has.
- * @param {string} game
+ * @param {GameInfo} game
  * @param {(format: FileFormat) => Promise<string | Uint8Array>} write
  */
 export function saveButtons(game, write) {
   const save = async (/** @type {FileFormat} */ format) => {
     const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (await write(format))]));
-    h("a", { href, download: `${game}.${format}` }).click();
+    h("a", { href, download: `${game.name}.${format}` }).click();
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
   };
-  const formats = /** @type {FileFormat[]} */ (["gdr", RECORD_FORMATS[game]].filter(Boolean));
+  const formats = /** @type {FileFormat[]} */ (["gdr", game.record_format].filter(Boolean));
   return formats.map((format) => button(`Save .${format}`, () => save(format), "small"));
 }
 

@@ -50,7 +50,12 @@ export function lazyPoster(signal, makePicture) {
   const whenNear = async (/** @type {IntersectionObserverEntry[]} */ entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     watcher.disconnect();
-    fill(poster, await makePicture());
+    try {
+      fill(poster, await makePicture());
+    } catch (error) {
+      // A tile is of use without its picture, which the operator's limits may not allow.
+      if (!["denied", "limit"].includes(Object(error).code)) throw error;
+    }
   };
   const watcher = new IntersectionObserver(whenNear, { rootMargin: "600px" });
   watcher.observe(poster);

@@ -1,13 +1,14 @@
 // Form fields for a game's settings, generated from its entry in the catalogue.
 
 import { fill, h } from "../dom.js";
+import { mostLevel } from "../server.js";
 import { field, menu, textBox, toggle } from "../widgets.js";
 import { capital, percent } from "../words.js";
 
 /** @import { GameInfo, RuleInfo, SessionSpec } from "../../client/protocol.js" */
 
 const LEVELS = [..."123456789"];
-const DEFAULT_LEVEL = "5";
+const DEFAULT_LEVEL = 5;
 
 /**
  * @param {GameInfo[]} games
@@ -28,16 +29,21 @@ export const gameMenu = (games, chosen, onchange) =>
  * @param {(agent: string) => void} onchange
  */
 export function agentField(game, { label, agent, allowsPerson = false }, onchange) {
-  const person = { name: "you", description: "A person: you, or someone whom you invite.", details: "" };
+  const person = {
+    name: "you",
+    description: "A person: you, or someone whom you invite.",
+    details: "",
+    has_levels: false,
+  };
   const agents = allowsPerson ? [person, ...game.agents] : game.agents;
-  const [name, level = DEFAULT_LEVEL] = agent.split(":");
+  const [name, level = String(Math.min(DEFAULT_LEVEL, mostLevel))] = agent.split(":");
   const names = menu(
     agents.map((agent) => agent.name),
     name,
     () => onchange(describe()),
   );
   const levels = menu(
-    LEVELS.map((level) => [level, `Level ${level}`]),
+    LEVELS.slice(0, mostLevel).map((level) => [level, `Level ${level}`]),
     level,
     () => onchange(describe()),
   );
@@ -47,9 +53,8 @@ export function agentField(game, { label, agent, allowsPerson = false }, onchang
   element.children[0].after(h("div", "joined", names, levels));
 
   function describe() {
-    const { description, details } = agents[names.selectedIndex];
-    // The catalogue tells which agents take a level only in words.
-    levels.hidden = !description.includes("Levels");
+    const { description, details, has_levels } = agents[names.selectedIndex];
+    levels.hidden = !has_levels;
     fill(help, description);
     names.title = details;
     return levels.hidden ? names.value : `${names.value}:${levels.value}`;

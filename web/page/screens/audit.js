@@ -1,11 +1,11 @@
 // One seat's moves, each judged by an oracle, with a way to each blunder.
 
-import { go, readSpec, specAddress, wholeNumber } from "../address.js";
+import { go, specAddress, wholeNumber } from "../address.js";
 import { fill, h, icon, setText } from "../dom.js";
-import { FIRST_OPPONENT } from "../games.js";
+import { firstOpponent } from "../games.js";
 import { Table } from "../parts/table.js";
 import { sessionFrames, Timeline } from "../parts/timeline.js";
-import { gameInfo, openSession, ownClient } from "../server.js";
+import { openSession, ownClient, readGame } from "../server.js";
 import { button, card, field, figures, heading, linkButton, menu, problem } from "../widgets.js";
 import { capital, figure } from "../words.js";
 
@@ -18,12 +18,8 @@ const SLIP_MARKS = { blunder: "??", inaccuracy: "?!" };
 
 /** @param {Visit} visit */
 export async function show({ root, query, signal }) {
-  const spec = readSpec(query);
-  const [game, session, worker] = await Promise.all([
-    gameInfo(spec.game),
-    openSession(spec, signal),
-    ownClient(signal),
-  ]);
+  const { game, spec } = await readGame(query);
+  const [session, worker] = await Promise.all([openSession(spec, signal), ownClient(signal)]);
   const seat = wholeNumber(query, "seat") ?? 0;
   const oracle = query.get("oracle") ?? (game.oracles.find(({ name }) => name === "quick") ?? game.oracles[0]).name;
   const table = new Table(session.info, session.frame);
@@ -52,7 +48,7 @@ export async function show({ root, query, signal }) {
   /** @param {AuditedMove} move */
   function resumedBefore({ index }) {
     const agents = session.info.seats.map((other) =>
-      other.seat === seat ? "you" : other.human ? FIRST_OPPONENT : other.agent,
+      other.seat === seat ? "you" : other.human ? firstOpponent() : other.agent,
     );
     return { ...spec, agents, moves: session.moves.slice(0, index) };
   }

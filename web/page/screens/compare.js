@@ -1,10 +1,10 @@
 // Agents against each other, with intervals that narrow as the games come in.
 
-import { go, readSpec, specAddress, wholeNumber } from "../address.js";
+import { go, specAddress, wholeNumber } from "../address.js";
 import { fill, h, icon, setText } from "../dom.js";
 import { intervalPlots } from "../parts/intervals.js";
 import { agentField, gameMenu, markRefused, settingFields } from "../parts/spec-form.js";
-import { catalogue, gameInfo, ownClient } from "../server.js";
+import { catalogue, ownClient, readGame } from "../server.js";
 import { coalesced } from "../timing.js";
 import { button, card, dataTable, field, form, heading, problem, textBox, toggle } from "../widgets.js";
 import { capital, counted, figure, signed } from "../words.js";
@@ -25,8 +25,7 @@ const SEQUENTIAL_TEST = { elo0: 0, elo1: 20 };
 
 /** @param {Visit} visit */
 export async function show({ root, query, signal }) {
-  const draft = readSpec(query);
-  const [{ games }, game] = await Promise.all([catalogue(), gameInfo(draft.game)]);
+  const [{ games }, { game, spec: draft }] = await Promise.all([catalogue(), readGame(query)]);
   draft.agents ??= [...DEFAULT_AGENTS];
   const { size, world, seed, players, until_length, max_steps } = draft;
   /** @type {CompareSpec} */

@@ -1,22 +1,24 @@
 // The front page: a live game in which the gate steps in, and all the games.
 
-import { specAddress } from "../address.js";
+import { address, specAddress } from "../address.js";
 import { fill, h, icon } from "../dom.js";
 import { quickSpec, showing, watchSpec } from "../games.js";
 import { posterMaker, tile } from "../parts/posters.js";
 import { showcase } from "../parts/showcase.js";
-import { catalogue } from "../server.js";
+import { catalogue, gameInfo, withinLevel } from "../server.js";
 import { linkButton } from "../widgets.js";
 
 /** @import { GameInfo } from "../../client/protocol.js" */
 /** @import { Visit } from "../main.js" */
 
-const FIRST_GAME = { game: "connect4", agents: ["you", "search:2"], guarded: true };
-
 /** @param {Visit} visit */
 export async function show({ root, signal }) {
   document.title = "grounded-decision";
-  const live = showcase(signal);
+  const first = await gameInfo();
+  const agents = first.players.map((_, seat) => (seat === 0 ? "you" : withinLevel("search:2")));
+  const firstGame = specAddress("play", { game: first.name, agents, guarded: first.guardable });
+  const play = linkButton([icon("play"), `Play ${first.title}`], firstGame, "primary large");
+  const live = showcase(first, signal);
   const games = h("ul", "tiles");
   const pitch = h(
     "div",
@@ -27,16 +29,16 @@ export async function show({ root, signal }) {
       {},
       "An agent proposes. A gate tests the move and shows its evidence. If a check fails, a safe move is played instead.",
     ),
-    h(
-      "p",
-      "row",
-      linkButton([icon("play"), "Play Connect Four"], specAddress("play", FIRST_GAME), "primary large"),
-      linkButton("See how it works", "#/lessons", "large"),
-    ),
+    h("p", "row", play, linkButton("See how it works", "#/lessons", "large")),
   );
   fill(root, h("section", "hero", pitch, live.stage, live.evidence), h("h2", {}, "Pick a game"), games);
 
-  await live.start();
+  let hasOnlyRooms = false;
+  await live.start().catch((error) => {
+    if (error.reason !== "not_allowed") throw error;
+    hasOnlyRooms = live.stage.hidden = live.evidence.hidden = true;
+    play.href = address("lobby", { game: first.name });
+  });
   const poster = posterMaker(signal);
   const elsewhere = h(
     "li",
@@ -47,9 +49,14 @@ export async function show({ root, signal }) {
   );
   fill(
     games,
-    (await catalogue()).games.map((game) => gameTile(game, poster)),
+    (await catalogue()).games.map((game) => (hasOnlyRooms ? roomTile(game) : gameTile(game, poster))),
     elsewhere,
   );
+}
+
+/** @param {GameInfo} game */
+function roomTile({ name, title }) {
+  return tile({ title, href: address("lobby", { game: name }), text: showing(name).blurb, poster: h("div") });
 }
 
 /**

@@ -6,7 +6,7 @@ import { isFreeKey } from "../parts/keys.js";
 import { posterMaker, tile } from "../parts/posters.js";
 import { Table } from "../parts/table.js";
 import { sessionFrames } from "../parts/timeline.js";
-import { fetchJson, openSession } from "../server.js";
+import { catalogue, fetchJson, openSession } from "../server.js";
 import { coalesced } from "../timing.js";
 import { button, heading, linkButton } from "../widgets.js";
 
@@ -28,7 +28,9 @@ export async function show(visit) {
   if (NAMES.includes(name)) return teach(visit, await fetchLesson(name));
   if (name) throw new Error(`There is no lesson called "${name}".`);
   const poster = posterMaker(signal);
-  const tiles = (await Promise.all(NAMES.map(fetchLesson))).map(({ name, title, summary, spec, steps }) =>
+  const [{ games }, lessons] = await Promise.all([catalogue(), Promise.all(NAMES.map(fetchLesson))]);
+  const offered = lessons.filter(({ spec }) => games.some(({ name }) => name === spec.game));
+  const tiles = offered.map(({ name, title, summary, spec, steps }) =>
     tile({ title, href: address(`lessons/${name}`), text: summary, poster: poster(spec, steps[1].index) }),
   );
   const stage = (/** @type {string} */ title, /** @type {string} */ text) =>
@@ -43,7 +45,7 @@ export async function show(visit) {
       stage("Check", "The gate tests the move against the game's guarantee, and says what it established."),
       stage("Play", "A move that fails gives way to one that passes. If none passes, the gate says so."),
     ),
-    h("h2", {}, "Lessons"),
+    tiles.length > 0 && h("h2", {}, "Lessons"),
     h("ul", "trio", tiles),
   );
 }

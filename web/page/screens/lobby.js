@@ -20,11 +20,7 @@ const LIST_GAP_MS = 250;
 /** @param {Visit} visit */
 export async function show({ root, query, signal }) {
   const filter = { game: query.get("game") ?? undefined, mine: query.has("mine") };
-  const [client, { games }, first] = await Promise.all([
-    sharedClient(),
-    catalogue(),
-    gameInfo(filter.game ?? "connect4"),
-  ]);
+  const [client, { games }, first] = await Promise.all([sharedClient(), catalogue(), gameInfo(filter.game)]);
   const titleOf = (/** @type {string} */ name) => games.find((game) => game.name === name)?.title ?? name;
   signal.throwIfAborted();
   const lobby = await client.lobby(filter);
@@ -175,6 +171,7 @@ function starter(games, first, name, signal) {
  */
 function leaderboard(games, first) {
   const rated = games.filter((game) => game.players.length > 1);
+  if (rated.length === 0) return null;
   const ranking = h("div");
   const draw = async (/** @type {string} */ game) =>
     fill(ranking, rankingTable(await (await sharedClient()).leaderboard(game)));

@@ -1,7 +1,7 @@
 // A game in this browser alone: a person against agents, people taking turns, or agents to watch.
 
 import { Inputs } from "../../client/inputs.js";
-import { go, keepAddress, randomSeed, readSpec, specAddress } from "../address.js";
+import { go, keepAddress, randomSeed, specAddress } from "../address.js";
 import { fill, h } from "../dom.js";
 import { showing } from "../games.js";
 import { AnalysisView } from "../parts/analysis.js";
@@ -13,7 +13,7 @@ import { MoveEntry } from "../parts/move-entry.js";
 import { Playback } from "../parts/playback.js";
 import { supplyView } from "../parts/supply.js";
 import { Table } from "../parts/table.js";
-import { gameInfo, openSession } from "../server.js";
+import { openSession, readGame } from "../server.js";
 import { coalesced, nextPaint, taskQueue } from "../timing.js";
 import { button, card, heading, iconButton, linkButton, toggle } from "../widgets.js";
 
@@ -28,10 +28,10 @@ const ADDRESS_GAP_MS = 400;
 
 /** @param {Visit} visit */
 export async function show({ root, query, signal }) {
-  const spec = readSpec(query);
+  const { game, spec } = await readGame(query);
   spec.seed ??= randomSeed();
   keepAddress(specAddress("play", spec), signal);
-  const [session, game] = await Promise.all([openSession(spec, signal), gameInfo(spec.game)]);
+  const session = await openSession(spec, signal);
   const match = new Match(spec, session, game, signal);
   const people = session.info.seats.filter((seat) => seat.human);
   if (people.length === 1) await match.table.face(people[0].seat, session);
@@ -87,7 +87,7 @@ class Match {
     fill(this.table.controls, tools, this.#entry?.element);
     fill(this.table.lead, this.#analysis.element);
     fill(this.table.foot, guideCard(game, hasPerson));
-    fill(this.table.extras, this.#supply.element, this.#gameCard());
+    fill(this.table.extras, this.#supply.element, this.#gameCard(game));
   }
 
   start() {
@@ -97,14 +97,15 @@ class Match {
     else if (!this.#entry) this.#playback.play();
   }
 
-  #gameCard() {
+  /** @param {GameInfo} game */
+  #gameCard(game) {
     const audit = () => {
       const seat = this.#session.info.seats.findIndex((seat) => seat.human);
       // Agents alone play the same game again, and then the audit can judge the gate too.
       go(seat < 0 ? specAddress("audit", this.#spec) : specAddress("audit", this.#specSoFar(), { seat }));
     };
     const setUp = linkButton("Set up", specAddress("new", { ...this.#spec, moves: [], seed: undefined }), "small");
-    const saves = saveButtons(this.#spec.game, (format) => this.#session.export(format));
+    const saves = saveButtons(game, (format) => this.#session.export(format));
     return card("This game", h("div", "row", setUp, button("Audit", audit, "small"), saves));
   }
 

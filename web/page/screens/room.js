@@ -15,7 +15,7 @@ import { onAbort, taskQueue } from "../timing.js";
 import { button, card, form, heading, linkButton, problem } from "../widgets.js";
 import { counted, result } from "../words.js";
 
-/** @import { Action } from "../../client/protocol.js" */
+/** @import { Action, GameInfo } from "../../client/protocol.js" */
 /** @import { Room } from "../../client/room.js" */
 /** @import { Visit } from "../main.js" */
 
@@ -85,7 +85,7 @@ export async function show({ root, name: id, query, signal }) {
   function drawState() {
     seatForm.hidden = !maySit();
     fill(offer, offerLine(room));
-    fill(links, linksCard(room, invite));
+    fill(links, linksCard(room, game, invite));
     analysis.switch.hidden = Boolean(room.state.options.rated) && !isOver(room);
   }
 
@@ -140,9 +140,10 @@ function status(room) {
 /**
  * Whom to send where: players while seats are open, spectators during play, and then the record.
  * @param {Room} room
+ * @param {GameInfo} game
  * @param {string} [givenInvite]
  */
-function linksCard(room, givenInvite) {
+function linksCard(room, game, givenInvite) {
   const path = `room/${room.id}`;
   const invite = room.watchInvite ?? givenInvite;
   if (isOver(room)) {
@@ -153,7 +154,7 @@ function linksCard(room, givenInvite) {
         "div",
         "row",
         replay,
-        saveButtons(room.info.game, (format) => room.export(format)),
+        saveButtons(game, (format) => room.export(format)),
       ),
     );
   }

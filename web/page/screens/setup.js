@@ -1,42 +1,47 @@
 // The form that sets a game up, beside the board that it would start on.
 
-import { go, keepAddress, readSpec, specAddress } from "../address.js";
+import { go, keepAddress, specAddress } from "../address.js";
 import { fill, h, icon } from "../dom.js";
-import { FIRST_OPPONENT, quickSpec } from "../games.js";
+import { firstOpponent, quickSpec } from "../games.js";
 import { picture } from "../parts/board.js";
 import { promiseList } from "../parts/guide.js";
 import { roomForm } from "../parts/room-form.js";
 import { agentField, gameMenu, markRefused, settingFields } from "../parts/spec-form.js";
-import { catalogue, gameInfo, sharedClient } from "../server.js";
+import { catalogue, readGame, sharedClient, withinLevel } from "../server.js";
 import { coalesced } from "../timing.js";
 import { button, card, field, heading, problem, textBox, toggle } from "../widgets.js";
 
-/** @import { GameInfo, SeatInfo, SessionSpec } from "../../client/protocol.js" */
+/** @import { GameInfo, SessionSpec } from "../../client/protocol.js" */
 /** @import { Visit } from "../main.js" */
 
 const PREVIEW_GAP_MS = 200;
 
 /** @param {Visit} visit */
 export async function show({ root, query, signal }) {
-  const spec = readSpec(query);
-  const [client, { games }, game] = await Promise.all([sharedClient(), catalogue(), gameInfo(spec.game)]);
-  spec.agents ??= quickSpec(game).agents;
+  const [client, { games }, { game, spec }] = await Promise.all([sharedClient(), catalogue(), readGame(query)]);
+  spec.agents = spec.agents?.map(withinLevel) ?? quickSpec(game).agents;
   const [seats, preview, refusal] = [h("div", "fields"), h("div", "poster"), h("div", "stack")];
   let sides = "";
+
+  /** @param {string[]} names */
+  function drawSeats(names) {
+    if (String(names) !== sides) fill(seats, seatFields(game, spec, names, changed));
+    sides = String(names);
+  }
 
   const changed = coalesced(async () => {
     try {
       // The rules decide the number of seats, so the line-up follows the preview.
       const session = await client.open({ ...spec, agents: [], you: false, you_play: null });
       session.close();
-      const names = session.info.seats.map((seat) => seat.player).join();
-      if (names !== sides) fill(seats, seatFields(game, spec, session.info.seats, changed));
-      sides = names;
+      drawSeats(session.info.seats.map((seat) => seat.player));
       fill(preview, picture(session.frame, session.info));
       fill(refusal);
       markRefused(root);
     } catch (error) {
-      fill(refusal, problem(error));
+      // A server that offers only rooms gives no preview, but still makes the room.
+      if (Object(error).reason === "not_allowed") drawSeats(game.players);
+      else fill(refusal, problem(error));
       markRefused(root, error);
     }
     keepAddress(specAddress("new", spec), signal);
@@ -81,13 +86,13 @@ export async function show({ root, query, signal }) {
 /**
  * @param {GameInfo} game
  * @param {SessionSpec} spec
- * @param {SeatInfo[]} seats
+ * @param {string[]} players
  * @param {() => void} changed
  */
-function seatFields(game, spec, seats, changed) {
-  const agents = seats.map(({ seat }) => spec.agents?.[seat] ?? FIRST_OPPONENT);
+function seatFields(game, spec, players, changed) {
+  const agents = players.map((_, seat) => spec.agents?.[seat] ?? firstOpponent());
   spec.agents = agents;
-  return seats.map(({ seat, player }) =>
+  return players.map((player, seat) =>
     agentField(game, { label: player, agent: agents[seat], allowsPerson: true }, (agent) => {
       agents[seat] = agent;
       changed();

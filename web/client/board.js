@@ -16,8 +16,9 @@ import { paintThing, thingAt } from "./board/things.js";
  * @import { Step } from "./board/motion.js"
  * @import { Selector } from "./board/picker.js"
  * @import { Scene } from "./board/scene.js"
+ * @import { Tabletop } from "./tabletop/tabletop.js"
  * @import { Analysis, CellKind, Frame, LegalMove, Mark, Point, SessionInfo } from "./protocol.js"
- * @typedef {CustomEvent<{notation: string, legal: LegalMove}>} MoveEvent
+ * @typedef {CustomEvent<{notation: string, legal: ?LegalMove}>} MoveEvent
  * @typedef {CustomEvent<Point>} CellEvent
  * @typedef {import("./elements.js").Tag} Tag Brings in the global declarations.
  */
@@ -54,12 +55,15 @@ export class GroundedBoard extends HTMLElement {
   #marks = [];
   /** @type {?{steps: Step[], start: number, finish: () => void}} */
   #animation = null;
+  /** @type {?Tabletop} Loaded when a frame first has a table. */
+  #tabletop = null;
+  #showings = 0;
   #isDrawDue = false;
   #shownAt = -Infinity;
 
   constructor() {
     super();
-    this.addEventListener("keydown", (event) => this.interactive && this.#hands.key(event));
+    this.addEventListener("keydown", (event) => this.interactive && this.#stage && this.#hands.key(event));
     this.addEventListener("blur", () => this.#redraw());
   }
 
@@ -126,11 +130,16 @@ export class GroundedBoard extends HTMLElement {
    */
   async show(frame, { info = this.#info, animate = true, duration } = {}) {
     checkFrame(frame);
+    const showing = ++this.#showings;
+    if (frame.table && !this.#tabletop) await this.#loadTabletop();
+    if (showing !== this.#showings) return;
+    if (frame.table) this.#tabletop?.check(frame.table);
     const [previous, stage, now] = [this.#frame, this.#stage, performance.now()];
     if (frame === previous && info === this.#info) return;
     this.#animation?.finish();
     [this.#frame, this.#info] = [frame, info];
-    this.#arrange();
+    this.#arrange(animate);
+    if (frame.table && previous?.index === frame.index - 1) this.#shell.say(describeMove(frame, info));
     if (frame.board.focus) this.#stage?.camera.follow(this.#stage.geometry.centre(frame.board.focus));
     if (!previous || !stage || stage !== this.#stage || frame.index !== previous.index + 1) return;
     const isNews =
@@ -145,16 +154,30 @@ export class GroundedBoard extends HTMLElement {
    * @param {Point} cell
    */
   locate(cell) {
-    if (!this.#stage) throw new Error("the board shows no frame yet");
+    if (!this.#stage) throw new Error("the board shows no cells");
     this.#stage.camera.follow(this.#stage.geometry.centre(cell));
     this.#fit(this.#stage);
     this.#redraw();
     return this.#stage.inViewport(cell);
   }
 
+  async #loadTabletop() {
+    const { Tabletop } = await import("./tabletop/tabletop.js");
+    this.#tabletop ??= new Tabletop(/** @type {ShadowRoot} */ (this.shadowRoot), {
+      selector: () => this.selector,
+      play: (notation) => this.#fire("move", { notation, legal: null }),
+    });
+  }
+
   /** Brings the stage, the picker and the element's semantics into line with the frame and the attributes. */
-  #arrange() {
+  #arrange(animate = false) {
     const [frame, info, isFlipped] = [this.#frame, this.#info, this.hasAttribute("flipped")];
+    if (frame?.table) {
+      [this.#stage, this.#picker] = [null, null];
+      this.#shell.clear(info?.title ?? "Tabletop");
+      const mayAnimate = animate && this.#shell.mayAnimate;
+      return this.#tabletop?.show(frame, { info, isInteractive: this.interactive, mayAnimate });
+    }
     if (this.isConnected) this.#shell.describe(frame ? describeBoard(frame, info) : "Game board", this.interactive);
     if (!frame) return;
     const { look, key } = Stage.classify(frame.board, info);
@@ -265,7 +288,7 @@ export class GroundedBoard extends HTMLElement {
     paintMarks(scene, selection?.overlays ?? []);
     if (shown && picker.movesPieces) {
       paintRoute(scene, shown.cells, BRIGHT.marks.selected);
-    } else if (shown && (look === "field" || shown.cells.length > 1)) {
+    } else if (shown && (look === "field" || look === "roster" || shown.cells.length > 1)) {
       paintShape(scene, shown.cells, BRIGHT.marks.selected);
     } else if (shown) {
       pen.globalAlpha = 0.45;

@@ -55,6 +55,7 @@ export async function connect(url, { view, name, token, bot, heartbeatMs = 10_00
   [address.protocol, address.hash] = [address.protocol.replace("http", "ws"), ""];
   const Socket = WebSocket ?? globalThis.WebSocket ?? (await import("ws")).WebSocket;
   const [freshToken, fixedToken] = typeof token === "function" ? [token] : [undefined, token];
+  /** @type {import("./link.js").Greeting} */
   const greeting = { view: view ?? "delta", name, token: fixedToken, bot };
   const link = new Link({ url: address.href, Socket, heartbeatMs, freshToken }, greeting);
   await link.open();

@@ -5,7 +5,7 @@ import { applyDelta } from "./patch.js";
 
 /**
  * @import { CallOptions } from "./connection.js"
- * @import { Analysis, Delta, Effort, FileFormat, Frame, PieceSelection, Point, SessionInfo, SupplyReply, Turn, View } from "./protocol.js"
+ * @import { Analysis, Delta, Effort, FileFormat, Frame, PieceSelection, Point, SessionInfo, SupplyReply, Turn, View, ViewReply } from "./protocol.js"
  */
 
 /**
@@ -28,10 +28,19 @@ export class Game extends Emitter {
   /**
    * Where a piece can go.
    * @param {Point} cell
+   * @param {number} [index] Which piece of a tabletop's stack, from 0 at the bottom.
    * @returns {Promise<PieceSelection>}
    */
-  async select({ row, column }) {
-    return (await this.ask({ type: "select", cell: { row, column } })).selection;
+  async select({ row, column }, index) {
+    return (await this.ask({ type: "select", cell: { row, column }, index })).selection;
+  }
+
+  /**
+   * What this client sees on a tabletop and has observed, and what has been claimed.
+   * @returns {Promise<ViewReply>}
+   */
+  view() {
+    return this.ask({ type: "view" });
   }
 
   /**

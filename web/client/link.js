@@ -27,7 +27,7 @@ const FINAL_REASONS = ["bad_version", "bad_token", "no_guests", "banned"];
  */
 const backOff = (failures) => Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS) * (1 - Math.random() / 2);
 
-/** @type {(error: unknown) => error is ProtocolError} */
+/** @param {unknown} error */
 const isFinal = (error) => FINAL_REASONS.some((reason) => hasReason(error, reason));
 
 /**

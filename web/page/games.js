@@ -11,6 +11,7 @@ import { withinLevel } from "./server.js";
  * @property {number} moves How far into a game its picture is taken.
  * @property {Partial<SessionSpec>} [poster] The settings of that game.
  * @property {boolean} [hasHomes] Whether each side starts at an edge of its own.
+ * @property {boolean} [isForPeople] Whether its rules are unknown to agents.
  * @property {number} rate Moves a second that are pleasant to watch.
  */
 
@@ -88,6 +89,20 @@ const SHOWINGS = {
     moves: 330,
     rate: 60,
   },
+  game42: {
+    blurb: "Fill 42 slots together, and seal the board.",
+    how: "Ignite an axis. Then propose, start, verify and seal each of its slots, from left to right.",
+    moves: 70,
+    rate: 4,
+  },
+  tabletop: {
+    blurb: "Your own card or tile game, with secret hands.",
+    how: "Drag a piece, or pick it and then a place. Picking one also offers to deal, turn, shuffle, peek, show and claim. The rules are yours to keep. Pass ends your turn, and the game is over when everyone picks End.",
+    moves: 0,
+    poster: { agents: ["you"], moves: ["move /draw /hand/0 5", "move /draw /hand/1 5", "move /draw /discard"] },
+    isForPeople: true,
+    rate: 1,
+  },
 };
 
 /**
@@ -105,7 +120,9 @@ export const firstOpponent = () => withinLevel("grounded:2");
  * @returns {SessionSpec}
  */
 export function quickSpec(game) {
-  const agents = game.players.map((_, seat) => (seat === 0 ? "you" : firstOpponent()));
+  const agents = game.players.map((_, seat) =>
+    seat === 0 || showing(game.name).isForPeople ? "you" : firstOpponent(),
+  );
   const hasRealTime = game.rules.some((rule) => rule.name === "mode" && rule.choices.includes("realtime"));
   return { game: game.name, agents, rules: hasRealTime ? { mode: "realtime" } : {} };
 }

@@ -66,6 +66,9 @@ export function textBox(attributes, oninput) {
   return input;
 }
 
+/** In characters. A longer one, such as a hash, gets a line to itself. */
+const LONGEST_FIGURE = 12;
+
 let fieldCount = 0;
 
 /**
@@ -125,7 +128,14 @@ export function definitions(entries, style = "definitions") {
 }
 
 /** @param {[name: string, value: Child][]} entries */
-export const figures = (entries) => definitions(entries, "figures");
+export function figures(entries) {
+  const list = definitions(entries, "figures");
+  for (const { parentElement, textContent, classList } of list.querySelectorAll("dd")) {
+    if (/\p{L}{4}|\w{20}/u.test(textContent ?? "")) classList.add("words");
+    parentElement?.classList.toggle("long", String(textContent).length > LONGEST_FIGURE);
+  }
+  return list;
+}
 
 /**
  * A table that scrolls sideways on a narrow screen.
@@ -158,19 +168,19 @@ export function dataTable(name, columns, rows) {
   return h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": name }, table);
 }
 
-/** @type {Map<unknown, (message: string) => string>} The server words these for programmers. */
-const REFUSALS = new Map([
-  ["no_guests", () => "This server takes no guests. Sign in on its site, and then reload this page."],
-  ["bad_token", (message) => `You are not signed in: ${message}. Sign in again, and then reload this page.`],
-  ["banned", () => "You are banned from this server."],
-  ["muted", () => "You are muted on this server, so your message was not sent."],
-  ["not_allowed", (message) => `That is switched off here: ${message}.`],
-]);
+/** @type {Record<string, ((message: string) => string) | undefined>} The server words these for programmers. */
+const REFUSALS = {
+  no_guests: () => "This server takes no guests. Sign in on its site, and then reload this page.",
+  bad_token: (message) => `You are not signed in: ${message}. Sign in again, and then reload this page.`,
+  banned: () => "You are banned from this server.",
+  muted: () => "You are muted on this server, so your message was not sent.",
+  not_allowed: (message) => `That is switched off here: ${message}.`,
+};
 
 /** @param {unknown} error */
 export function messageOf(error) {
   const { reason, message } = Object(error);
-  const plainly = REFUSALS.get(reason);
+  const plainly = REFUSALS[reason];
   if (plainly) return plainly(message);
   return error instanceof Error ? error.message : String(error);
 }

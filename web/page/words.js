@@ -1,6 +1,6 @@
 // Numbers, names and results as people read them.
 
-/** @import { Outcome, Scalar } from "../client/protocol.js" */
+/** @import { Frame, Outcome, Scalar } from "../client/protocol.js" */
 
 const NUMBER = new Intl.NumberFormat("en", {
   maximumFractionDigits: 0,
@@ -34,6 +34,18 @@ export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ?
 export function clockTime(ms) {
   const seconds = Math.ceil(Math.max(0, ms) / 1000);
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/**
+ * What to say of a position that repeats, while the game goes on.
+ * @param {Frame} frame
+ */
+export function loopNote({ loop, to_move, legal_moves }) {
+  if (!loop || to_move === null) return "";
+  if (loop.kind === "optional") return "This position has occurred before. Other moves would leave the loop.";
+  const needsCount = legal_moves.some(({ notation }) => notation === "loop 0");
+  const advice = needsCount ? " To end it in a draw, say how often it runs, as in: loop 3" : "";
+  return `This position has occurred before, and nobody can leave the loop.${advice}`;
 }
 
 /**

@@ -21,6 +21,11 @@ const SCREENS = {
     await sees(page, "Proved after move 6");
   },
   "play?game=tetris&agents=you&rule.mode=realtime": (page) => sees(page, "1/7"),
+  "play?game=tabletop&agents=you,you&moves=move /draw /hand/0 3;claim /hand/0 AS;peek /draw": async (page) => {
+    await page.locator('[data-path="/draw"] .piece').last().click();
+    await sees(page, "may be a bluff");
+  },
+  "new?game=tabletop": (page) => page.locator(".piece").first().waitFor(),
   lobby: (page) => sees(page, "No rated game"),
   "new?game=go&agents=you,you": async (page) => {
     await page.getByLabel("Clock").selectOption("1 min");

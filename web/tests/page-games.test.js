@@ -68,13 +68,14 @@ const HANDS = {
   // The guard tells which cells are safe.
   minesweeper: ["agents=you&guarded=true&size=expert&rule.first_click=opening", byCell],
   tetris: ["agents=you"],
+  game42: [RIVAL, byCell],
 };
 
 test("these tests know every game in the catalogue", async () => {
   const client = await connect(site.server.socketUrl);
   const { games } = await client.describe();
   client.close();
-  assert.deepEqual(games.map((game) => game.name).sort(), [...Object.keys(HANDS), "breakout"].sort());
+  assert.deepEqual(games.map((game) => game.name).sort(), [...Object.keys(HANDS), "breakout", "tabletop"].sort());
 });
 
 for (const [game, [settings, ...hands]] of Object.entries(HANDS)) {
@@ -171,4 +172,30 @@ test("a phone plays by taps and swipes", async (t) => {
   await Promise.all([touch("touchStart", 0.2), touch("touchMove", 0.8)]);
   await touch("touchEnd");
   assert.deepEqual(await movesPlayed(page, 2), ["left", "down"]);
+});
+
+test("the Game of 42 ignites a row from any of its slots, and takes a proposal back", async (t) => {
+  const page = await site.visit(t, "play?game=game42&agents=you,you");
+  const slot = { row: 2, column: 1 };
+  for (const index of [0, 1, 2]) {
+    await turnFrom(page, index);
+    if (index === 2) await clickCell(page, slot, { button: "right" });
+    await clickCell(page, slot);
+  }
+  const [ignited, proposed, withdrawn] = await movesPlayed(page, 3);
+  assert.equal(ignited, "ignite delegation");
+  assert.match(proposed, /^propose delegation.head-heart/);
+  assert.equal(withdrawn, "withdraw delegation.head-heart");
+});
+
+test("a loop is told of, and one that nobody can leave is ended with a count", async (t) => {
+  const position = encodeURIComponent("x#./####/#####/####/o#. x");
+  const page = await site.visit(t, `play?game=hexxagon&agents=you,you&size=3&position=${position}&rule.loops=end`);
+  for (let frame = await turnFrom(page, 0); !frame.loop; frame = await turnFrom(page, frame.index + 1)) {
+    assert.equal(await page.getByText("has occurred before").count(), 0);
+    await typeMove(page, frame.legal_moves[0].notation);
+  }
+  await sees(page, "say how often it runs");
+  await typeMove(page, "loop 3");
+  await sees(page.locator(".status"), "after 3");
 });

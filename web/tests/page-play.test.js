@@ -146,10 +146,10 @@ test("a spec comes back from its address as it went in", () => {
     seed: 0,
     guarded: true,
     position: "#1/## &?=+%2C",
-    moves: ["1,1", "f 2,2"],
+    moves: ["1,1", "f 2,2", "claim a;b%3B"],
     rules: { supply: 'config { rule = bag("IO"); }' },
   };
-  assert.deepEqual(readSpec(new URLSearchParams(specAddress("play", spec).slice("#/play".length))), spec);
+  assert.deepEqual(readSpec(spec.game, new URLSearchParams(specAddress("play", spec).slice("#/play".length))), spec);
 });
 
 test("a bad address gets a message that names the cause", async (t) => {

@@ -12,6 +12,8 @@ import { kindAt, pointsOf } from "./reading.js";
 
 /** From one line of hexagons to the next. */
 const HEX_PITCH = Math.sqrt(3) / 2;
+/** The room beside a roster for its rows' names. */
+const NAME_WIDTH = 1.2;
 /** In CSS pixels: a board whose cells would be smaller scrolls. Covers have to be hit with a finger. */
 const SMALLEST_CELL = 10;
 const SMALLEST_COVER = 20;
@@ -55,6 +57,7 @@ export class Geometry {
       : clamp(0.025 * longest, 0.12, 0.5);
     /** With the rim. */
     this.outer = grown(this.inner, this.rim);
+    if (look === "roster") this.outer.left -= NAME_WIDTH;
     this.size = { x: this.outer.right - this.outer.left, y: this.outer.bottom - this.outer.top };
   }
 

@@ -226,6 +226,21 @@ const GROUNDS = {
     );
   },
 
+  roster(scene) {
+    const { board, theme, geometry } = scene;
+    plain(scene);
+    const slot = box(-0.455, -0.455, 0.91, 0.91, 0.09);
+    tile(
+      scene,
+      "slot",
+      () => true,
+      (pen) => stroke(pen, slot, theme.cells.wall, 0.025),
+    );
+    board.row_labels.slice(0, board.rows).forEach((name, row) => {
+      write(scene.pen, name, { x: geometry.outer.left / 2, y: row + 0.5 }, 0.23, scene.strongInk, 600);
+    });
+  },
+
   well(scene) {
     const { board, theme, pixel } = scene;
     plain(scene);
@@ -254,7 +269,7 @@ function coordinates({ pen, board, look, geometry, pixel }, ink) {
     const size = sizeFor(labels);
     if (size >= 5 * pixel) labels.forEach((label, place) => write(pen, label, spotOf(place), size, ink, 600));
   };
-  row(board.row_labels.slice(0, board.rows), (row) => ({
+  row(look === "roster" ? [] : board.row_labels.slice(0, board.rows), (row) => ({
     x: inner.left - distance,
     y: geometry.centre({ row, column: 0 }).y,
   }));

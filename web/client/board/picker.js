@@ -5,7 +5,7 @@ import { DIRECTIONS, isSame, keyOf, kindAt, ownerOf, targetOf } from "./reading.
 /**
  * @import { Frame, LegalMove, Mark, PieceSelection, Point } from "../protocol.js"
  * @import { Look } from "./reading.js"
- * @typedef {(cell: Point) => Promise<PieceSelection>} Selector
+ * @typedef {(cell: Point, index?: number) => Promise<PieceSelection>} Selector
  */
 
 /** @type {(move: LegalMove, cell: Point) => boolean} */
@@ -125,6 +125,10 @@ export class Picker {
   #fitting(cell) {
     if (this.movesPieces) return this.selection?.moves.filter((move) => isSame(targetOf(move), cell)) ?? [];
     const covering = this.moves.filter((move) => covers(move, cell));
+    // A roster's row is uncovered as a whole.
+    if (this.#look === "roster" && kindAt(this.frame.board, cell) === "covered") {
+      return this.moves.filter(({ cells }) => cells[0].row === cell.row);
+    }
     const isDropped = this.#look === "rack" || this.#look === "well";
     return covering.length > 0 || !isDropped
       ? covering

@@ -2,7 +2,7 @@
 
 /**
  * @import { Board, CellKind, CellNote, Frame, Point } from "../protocol.js"
- * @typedef {"star" | "honeycomb" | "chequer" | "lawn" | "arcade" | "tray" | "well" | "field" | "wood" | "rack" | "paper"} Look
+ * @typedef {"star" | "honeycomb" | "chequer" | "lawn" | "arcade" | "tray" | "well" | "field" | "wood" | "rack" | "paper" | "roster"} Look
  */
 
 const LONGEST_SIDE = 1024;
@@ -21,7 +21,7 @@ const SIGNS = [
 ];
 
 /** @type {<T>(owner: T, names: readonly (keyof T & string)[]) => void} */
-function checkLists(owner, names) {
+export function checkLists(owner, names) {
   for (const name of names) {
     const list = owner?.[name];
     if (!Array.isArray(list) || list.includes(null))
@@ -62,6 +62,7 @@ function checkBoard(board) {
 export function lookOf(board) {
   if (board.layout !== "square") return board.details.some(({ tint }) => tint !== null) ? "star" : "honeycomb";
   if (board.paths.length > 0) return "lawn";
+  if (board.row_labels.some((label) => /\p{L}{4}/u.test(label))) return "roster";
   const kinds = [...new Set(board.cells.flat())].join();
   const signed = SIGNS.find(([, sign]) => sign.test(kinds));
   if (signed) return signed[0];

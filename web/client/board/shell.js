@@ -7,6 +7,7 @@ const sheet = new CSSStyleSheet();
 sheet.replaceSync(`
   :host { display: block; position: relative; -webkit-user-select: none; user-select: none; -webkit-tap-highlight-color: transparent }
   :host([hidden]) { display: none }
+  :host([role="group"]) canvas, :host(:not([role="group"])) .tabletop { display: none }
   :host([theme="dark"]) { color-scheme: dark }
   :host([theme="light"]) { color-scheme: light }
   canvas { position: absolute; inset: 0; width: 100%; height: 100%; -webkit-touch-callout: none }
@@ -101,6 +102,17 @@ export class Shell {
     host.ariaDescription = takesKeys
       ? "Use the arrow keys, and Enter or Space. F flags a cell or shows another move."
       : null;
+  }
+
+  /**
+   * Makes way for a tabletop, which has a height and controls of its own.
+   * @param {string} label
+   */
+  clear(label) {
+    this.#host.removeAttribute("tabindex");
+    Object.assign(this.#host, { role: "group", ariaLabel: label, ariaDescription: null });
+    this.#ownSheet.replaceSync("");
+    this.#caption.textContent = "";
   }
 
   /** @param {string} text */

@@ -51,7 +51,10 @@ function block(pen, { theme }, { kind }) {
 }
 
 /** @type {ThingPainter} */
-const cover = (pen, { theme }) => bevel(pen, theme.materials.covered, 0.1, 0.3);
+function cover(pen, { look, theme }) {
+  if (look === "roster") fill(pen, square(0.455, 0.09), mix(theme.materials.covered, theme.board, 0.4));
+  else bevel(pen, theme.materials.covered, 0.1, 0.3);
+}
 
 /** @type {ThingPainter} */
 function segment(pen, _, { note }) {
@@ -97,12 +100,12 @@ const THINGS = {
     if (note?.label) write(pen, note.label, ORIGIN, 0.66, tone(colour, isDark ? 0 : -0.25), 800);
   },
 
-  tile(pen, { theme }, { note }) {
+  tile(pen, { look, theme }, { note }) {
     const [order, text] = [note?.order ?? 0, String(note?.label ?? "")];
     const [colour, face] = [along(BRIGHT.gradients.tile, order), square(0.455, 0.09)];
     fill(pen, face, downwards(pen, -0.45, 0.45, tone(colour, 0.16), colour));
     stroke(pen, face, faded(along(theme.gradients.tile, order), 0.7), 0.012);
-    write(pen, text, ORIGIN, Math.min(0.44, 1.1 / text.length), INK, 800);
+    write(pen, text, ORIGIN, Math.min(look === "roster" ? 0.26 : 0.44, 1.1 / text.length), INK, 800);
   },
 
   brick(pen, scene, { note }) {

@@ -3,9 +3,35 @@
 import { h } from "../dom.js";
 import { button, notify, textBox } from "../widgets.js";
 
-/** @import { FileFormat, GameInfo } from "../../client/protocol.js" */
+/** @import { FileFormat, GameInfo, SessionSpec } from "../../client/protocol.js" */
 
 const DOWNLOAD_MS = 60_000;
+
+/**
+ * @param {string} name
+ * @param {string | Uint8Array} content
+ */
+function download(name, content) {
+  const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (content)]));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}
+
+/**
+ * Lets those who join a tabletop read the package that its maker brought.
+ * @param {GameInfo} game
+ * @param {SessionSpec} spec
+ */
+export function packageButton(game, { rules }) {
+  const rule = game.rules.find(({ kind }) => kind === "file");
+  const text = rule && rules?.[rule.name];
+  if (!rule || typeof text !== "string" || rule.choices.includes(text)) return null;
+  return h(
+    "p",
+    {},
+    button("Save the package", () => download(`${rule.name}.yaml`, text), "small"),
+  );
+}
 
 /**
  * A button for each format that the game has.
@@ -13,11 +39,7 @@ const DOWNLOAD_MS = 60_000;
  * @param {(format: FileFormat) => Promise<string | Uint8Array>} write
  */
 export function saveButtons(game, write) {
-  const save = async (/** @type {FileFormat} */ format) => {
-    const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (await write(format))]));
-    h("a", { href, download: `${game.name}.${format}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
-  };
+  const save = async (/** @type {FileFormat} */ format) => download(`${game.name}.${format}`, await write(format));
   const formats = /** @type {FileFormat[]} */ (["gdr", game.record_format].filter(Boolean));
   return formats.map((format) => button(`Save .${format}`, () => save(format), "small"));
 }

@@ -2,7 +2,7 @@
 
 import { fill, h, icon, setText } from "../dom.js";
 import { coalesced } from "../timing.js";
-import { button, form, messageOf, textBox } from "../widgets.js";
+import { button, form, messageOf, notify, textBox } from "../widgets.js";
 import { capital, figure } from "../words.js";
 import { areDirections, KeyPad } from "./keys.js";
 
@@ -58,6 +58,7 @@ export class MoveEntry {
 
   /**
    * A key that does nothing here, such as a slide into the wall, is no mistake worth a message.
+   * A tabletop offers more than is legal, so there the reason is told.
    * @param {string} move
    */
   async #press(move) {
@@ -65,6 +66,7 @@ export class MoveEntry {
       await this.#play(move);
     } catch (error) {
       if (Object(error).code !== "session") throw error;
+      if (this.#table.frame.table) notify(capital(messageOf(error)));
     }
   }
 

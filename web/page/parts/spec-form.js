@@ -1,8 +1,9 @@
 // Form fields for a game's settings, generated from its entry in the catalogue.
 
-import { fill, h } from "../dom.js";
+import { fill, h, setText } from "../dom.js";
+import { readRuleFile } from "../files.js";
 import { mostLevel } from "../server.js";
-import { field, menu, textBox, toggle } from "../widgets.js";
+import { field, menu, messageOf, textBox, toggle } from "../widgets.js";
 import { capital, percent } from "../words.js";
 
 /** @import { GameInfo, RuleInfo, SessionSpec } from "../../client/protocol.js" */
@@ -166,11 +167,44 @@ function ruleField(rule, given, onchange) {
     return h("div", "field", control, h("small", {}, rule.help));
   }
   const name = `spec.rules.${rule.name}`;
+  if (rule.kind === "file") return fileField(rule, value, onchange);
   if (rule.choices.length > 0)
     return field(rule.label, Object.assign(menu(rule.choices, value, onchange), { name }), rule.help);
   const inputmode = rule.kind === "int" ? "numeric" : undefined;
   const input = textBox({ name, inputmode, value: given, placeholder: rule.default }, onchange);
   return field(rule.label, input, `${rule.help} Takes ${rule.values}.`);
+}
+
+/**
+ * A menu of the bundled files, to which a person can add one of their own.
+ * @param {RuleInfo} rule
+ * @param {string} value A bundled file's name, or a file's text.
+ * @param {(value: string) => void} onchange
+ */
+function fileField(rule, value, onchange) {
+  const names = menu(rule.choices, value, onchange);
+  const own = h("option");
+  const offer = (/** @type {string} */ name, /** @type {string} */ text) =>
+    names.append(Object.assign(own, { text: name, value: text, selected: true }));
+  if (!rule.choices.includes(value)) offer("Your own", value);
+  const refusal = h("small", { class: "refusal", role: "alert" });
+  const chooser = h("input", { type: "file", name: `spec.rules.${rule.name}`, "aria-label": `${rule.label} file` });
+  chooser.addEventListener("change", async () => {
+    const file = chooser.files?.[0];
+    if (!file) return;
+    try {
+      offer(file.name, await readRuleFile(file));
+      setText(refusal, "");
+      onchange(own.value);
+    } catch (error) {
+      setText(refusal, `${file.name}: ${messageOf(error)}`);
+    }
+    // Otherwise choosing the same file again, once it is mended, would do nothing.
+    chooser.value = "";
+  });
+  const element = field(rule.label, names, rule.help);
+  element.append(chooser, refusal);
+  return element;
 }
 
 /**

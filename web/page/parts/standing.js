@@ -28,7 +28,7 @@ function sparklineFigure({ label, values }) {
  */
 export function drawStanding(parent, info, { panel }) {
   const { counters, stats, standings, sparkline, events } = panel;
-  const shown = info.panel.stats_keys.filter((key) => stats && key in stats);
+  const shown = info.panel.stats_keys.filter((key) => stats && key in stats && stats[key] !== "");
   /** @type {[string, string][]} */
   const tally = [["Moves", figure(counters.moves)]];
   if (info.panel.gated) tally.push(["Accepted", figure(counters.acts)], ["Overridden", figure(counters.overrides)]);

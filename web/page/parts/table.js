@@ -6,15 +6,17 @@ import { fill, h, icon, setText } from "../dom.js";
 import { showing } from "../games.js";
 import { coalesced } from "../timing.js";
 import { card } from "../widgets.js";
-import { result } from "../words.js";
+import { loopNote, result } from "../words.js";
 import { DecisionLog } from "./evidence.js";
 import { drawStanding } from "./standing.js";
 
-/** @import { Frame, SessionInfo } from "../../client/protocol.js" */
+/** @import { Frame, SessionInfo, ViewReply } from "../../client/protocol.js" */
 /** @import { Child } from "../dom.js" */
 
 /** Nobody reads faster, and a fast game needs its time for the board. */
 const PANEL_GAP_MS = 120;
+/** In characters. A longer one, such as a result with a seal, is set smaller. */
+const LONGEST_STATUS = 90;
 
 export class Table {
   board = new GroundedBoard();
@@ -33,11 +35,16 @@ export class Table {
     const { agent, guarded } = this.info.seats[seat];
     return h("span", "muted", guarded ? `${agent}, guarded` : agent);
   };
+  /** @type {(() => Promise<ViewReply>) | undefined} Gives a seated person's observations of a tabletop. */
+  askView;
+  /** Whether several people take turns at this screen. */
+  isShared = false;
 
   #status = h("p", { class: "status", role: "status" });
   #players = h("ul", "players");
   #standing = h("div", "stack");
   #assumption = h("div", "stack");
+  #knowledge = h("div", "stack");
   #log = new DecisionLog();
 
   /**
@@ -53,7 +60,7 @@ export class Table {
       "div",
       "table",
       stage,
-      h("div", "stack evidence", this.lead, this.#assumption, this.#log.element, this.foot),
+      h("div", "stack evidence", this.lead, this.#assumption, this.#knowledge, this.#log.element, this.foot),
       h("div", "stack side", card("Players", this.#players, world), this.extras, this.#standing),
     );
   }
@@ -93,6 +100,7 @@ export class Table {
   refresh() {
     setText(this.#status, this.statusFor(this.frame) ?? this.#usualStatus());
     this.#status.classList.toggle("over", this.frame.to_move === null);
+    this.#status.classList.toggle("long", String(this.#status.textContent).length > LONGEST_STATUS);
     this.#drawPanels();
   }
 
@@ -104,11 +112,22 @@ export class Table {
       return h("li", isToMove ? "to-move" : "", turn, h("b", {}, player), this.occupantOf(seat));
     });
     fill(this.#players, rows);
-    fill(this.#assumption, frame.assumption && h("p", "callout degrade", icon("warning"), frame.assumption));
+    const warnings = [frame.assumption, loopNote(frame)];
+    fill(
+      this.#assumption,
+      warnings.map((text) => text && h("p", "callout degrade", icon("warning"), text)),
+    );
+    if (frame.table) this.#drawKnowledge();
     drawStanding(this.#standing, info, frame);
     this.#log.gist.hidden = !info.panel.gated;
     this.#log.draw();
   }, PANEL_GAP_MS);
+
+  #drawKnowledge = coalesced(async () => {
+    const [{ knowledgeCards }, view] = await Promise.all([import("./knowledge.js"), this.askView?.()]);
+    const reader = { view, isShared: this.isShared };
+    if (this.frame.table) fill(this.#knowledge, knowledgeCards(this.frame.table, this.info, reader));
+  });
 
   #usualStatus() {
     const { to_move, outcome } = this.frame;

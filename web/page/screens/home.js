@@ -64,7 +64,7 @@ function roomTile({ name, title }) {
  * @param {ReturnType<typeof posterMaker>} makePoster
  */
 function gameTile(game, makePoster) {
-  const { blurb, moves, poster } = showing(game.name);
+  const { blurb, moves, poster, isForPeople } = showing(game.name);
   const link = (/** @type {string} */ label, /** @type {string} */ href, style = "") =>
     Object.assign(linkButton(label, href, `small ${style}`), { ariaLabel: `${label} ${game.title}` });
   const href = specAddress("play", quickSpec(game));
@@ -76,7 +76,9 @@ function gameTile(game, makePoster) {
       poster: makePoster({ game: game.name, agents: ["search:1"], seed: 1, ...poster }, moves),
     },
     link("Play", href, "primary"),
-    link("Watch", specAddress("play", watchSpec(game))),
+    isForPeople
+      ? link("Invite", address("lobby", { game: game.name }))
+      : link("Watch", specAddress("play", watchSpec(game))),
     link("Set up", specAddress("new", { game: game.name })),
   );
 }

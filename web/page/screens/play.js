@@ -35,6 +35,7 @@ export async function show({ root, query, signal }) {
   const match = new Match(spec, session, game, signal);
   const people = session.info.seats.filter((seat) => seat.human);
   if (people.length === 1) await match.table.face(people[0].seat, session);
+  match.table.isShared = people.length > 1;
   signal.throwIfAborted();
   fill(root, heading(game.title), match.table.element);
   match.start();
@@ -78,7 +79,8 @@ class Match {
     const own = !hasPerson ? this.#watchControls() : info.controls ? this.#realTimeControls() : [this.#undoButton];
     if (hasPerson) {
       this.#entry = new MoveEntry(this.table, (move) => this.#play(move), signal);
-      this.table.board.selector = (cell) => this.#session.select(cell);
+      this.table.board.selector = (cell, index) => this.#session.select(cell, index);
+      this.table.askView = () => this.#session.view();
     }
     const again = button("New game", () => go(specAddress("play", { ...this.#spec, moves: [], seed: randomSeed() })));
     const stops = !hasPerson && info.panel.gated && this.#stopsAtGate;

@@ -3,6 +3,7 @@
 import { readReplay } from "../../client/replay.js";
 import { address, go, specAddress } from "../address.js";
 import { fill, h } from "../dom.js";
+import { readRuleFile, readText } from "../files.js";
 import { picture } from "../parts/board.js";
 import { lazyPoster, tile } from "../parts/posters.js";
 import { Table } from "../parts/table.js";
@@ -43,7 +44,7 @@ const fetchReplay = async (path) => readReplay(await (await fetchFile(path)).arr
  * @param {Exhibit[]} gallery
  */
 function showGallery({ root, signal, openFile }, gallery) {
-  const chooser = h("input", { type: "file", accept: ".gdr,.pdn,.sgf,.txt" });
+  const chooser = h("input", { type: "file", accept: ".gdr,.pdn,.sgf,.txt,.yaml,.yml" });
   chooser.addEventListener("change", () => chooser.files?.[0] && openFile(chooser.files[0]));
   const inTurn = taskQueue(signal);
   const tiles = gallery.map(({ name, file, title, description, frame_count }) => {
@@ -66,7 +67,11 @@ function showGallery({ root, signal, openFile }, gallery) {
     h(
       "div",
       "drop-zone",
-      field("Open a file, or drop one anywhere on the page", chooser, "A .gdr replay, checkers in PDN, or Go in SGF."),
+      field(
+        "Open a file, or drop one anywhere on the page",
+        chooser,
+        "A .gdr replay, checkers in PDN, Go in SGF, or a tabletop package in YAML.",
+      ),
     ),
     h("h2", {}, "The gallery"),
     h("ul", "tiles", tiles),
@@ -81,6 +86,10 @@ async function showFile(visit, file) {
   try {
     if (/\.gdr$/i.test(file.name))
       return await showReplay(visit, await readReplay(await file.arrayBuffer()), { title: file.name });
+    if (/\.ya?ml$/i.test(file.name)) {
+      const spec = { game: "tabletop", rules: { package: await readRuleFile(file) } };
+      return location.replace(specAddress("new", spec));
+    }
     showRecords(visit, file.name, await importGames(file));
   } catch (error) {
     throw new Error(`${file.name}: ${messageOf(error)}`, { cause: error });
@@ -98,20 +107,6 @@ async function importGames(file) {
   const { games } = await client.request(request);
   if (games.length === 0) throw new Error("it holds no game");
   return games;
-}
-
-/**
- * Unlike `file.text()`, a reader knows UTF-16 by its byte order mark.
- * @param {File} file
- * @returns {Promise<string>}
- */
-function readText(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsText(file);
-  });
 }
 
 /**

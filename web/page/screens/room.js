@@ -3,7 +3,7 @@
 import { address } from "../address.js";
 import { fill, h } from "../dom.js";
 import { AnalysisView } from "../parts/analysis.js";
-import { saveButtons, shareBox } from "../parts/exports.js";
+import { packageButton, saveButtons, shareBox } from "../parts/exports.js";
 import { guideCard } from "../parts/guide.js";
 import { MoveEntry } from "../parts/move-entry.js";
 import { chatCard, offerLine, openActions, seatViews, sitterName } from "../parts/room-cards.js";
@@ -63,7 +63,8 @@ export async function show({ root, name: id, query, signal }) {
     });
     if (room.seat !== null && !entry) {
       entry = new MoveEntry(table, (move) => (tickMs ? room.input(move) : inTurn(() => room.move(move))), signal);
-      table.board.selector = (cell) => room.select(cell);
+      table.board.selector = (cell, index) => room.select(cell, index);
+      table.askView = () => room.view();
       table.face(room.seat, room);
       fill(entryBox, entry.element);
     }
@@ -99,7 +100,7 @@ export async function show({ root, name: id, query, signal }) {
 
   fill(table.controls, seatForm, offer, h("div", "row tools", actions, analysis.switch), entryBox);
   fill(table.lead, links, analysis.element);
-  fill(table.foot, guideCard(game, room.seat !== null || maySit()));
+  fill(table.foot, guideCard(game, room.seat !== null || maySit()), packageButton(game, room.state.spec));
   fill(table.extras, chatCard(room), supply.element);
   const title = heading(room.state.options.title ?? room.info.title);
   fill(root, title, table.element);

@@ -2,7 +2,7 @@
 
 import { go, keepAddress, specAddress } from "../address.js";
 import { fill, h, icon } from "../dom.js";
-import { firstOpponent, quickSpec } from "../games.js";
+import { firstOpponent, quickSpec, showing } from "../games.js";
 import { picture } from "../parts/board.js";
 import { promiseList } from "../parts/guide.js";
 import { roomForm } from "../parts/room-form.js";
@@ -90,7 +90,8 @@ export async function show({ root, query, signal }) {
  * @param {() => void} changed
  */
 function seatFields(game, spec, players, changed) {
-  const agents = players.map((_, seat) => spec.agents?.[seat] ?? firstOpponent());
+  const newcomer = showing(game.name).isForPeople ? "you" : firstOpponent();
+  const agents = players.map((_, seat) => spec.agents?.[seat] ?? newcomer);
   spec.agents = agents;
   return players.map((player, seat) =>
     agentField(game, { label: player, agent: agents[seat], allowsPerson: true }, (agent) => {

@@ -22,12 +22,25 @@ install_node_tools() {
   export PATH="$PWD/node_modules/.bin:$PATH"
 }
 
+install_debian_packages() {
+  local as_root=()
+  [ "$(id -u)" -eq 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update --quiet --quiet
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install --quiet --quiet --yes --no-install-recommends "$@" >/dev/null
+}
+
 install_chromium() {
   if [ -z "${GROUNDED_CHROMIUM:-}" ] && ! command -v chromium >/dev/null; then
-    local as_root=()
-    [ "$(id -u)" -eq 0 ] || as_root=(sudo)
-    "${as_root[@]}" apt-get update --quiet --quiet
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-      apt-get install --quiet --quiet --yes --no-install-recommends chromium fonts-dejavu-core >/dev/null
+    install_debian_packages chromium fonts-dejavu-core
   fi
+}
+
+# Only their programs are used. Each test starts its own, on a free loopback port.
+install_services() {
+  local missing=() places=("$PATH" /usr/sbin /usr/lib/postgresql/*/bin) pair
+  for pair in initdb:postgresql nats-server:nats-server nginx:nginx openssl:openssl kill:procps; do
+    PATH=$(IFS=:; echo "${places[*]}") type -P "${pair%:*}" >/dev/null || missing+=("${pair#*:}")
+  done
+  [ ${#missing[@]} -eq 0 ] || install_debian_packages "${missing[@]}"
 }

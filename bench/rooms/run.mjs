@@ -21,6 +21,7 @@ const binary = process.argv[2];
 const ENTRANTS = {
   Colyseus: { peer: "colyseus" },
   "boardgame.io": { peer: "boardgameio" },
+  "bare relay": { peer: "floor" },
   "memory, lean": { peer: "ours", targets: { Colyseus: 2 } },
   "durable, lean": {
     peer: "ours",
@@ -88,7 +89,7 @@ load(1, ["memory, lean", "durable, lean"], 1);
 load(50, Object.keys(ENTRANTS), ROUNDS);
 load(500, Object.keys(ENTRANTS), ROUNDS);
 console.log("\nKiB for a seated connection, at 1,000 rooms");
-for (const [name, entrant] of Object.entries(ENTRANTS).filter(([name]) => !name.endsWith("bots"))) {
+for (const [name, entrant] of Object.entries(ENTRANTS).filter(([name]) => !/bots|relay/.test(name))) {
   const { kib } = measure("idle", 1000, entrant);
   const target = name.endsWith("lean") ? `  ${MOST_KIB} KiB ${verdict(kib <= MOST_KIB)}` : "";
   console.log(name.padEnd(15) + column(kib, 1) + target);

@@ -1,6 +1,7 @@
 //! The benchmarks that need a fast client or the engine itself. `bench/run` runs them all.
 
 mod agents;
+mod cluster;
 mod compare;
 mod crowds;
 mod fairness;
@@ -35,6 +36,8 @@ enum Benchmark {
     Replays,
     /// Very many rooms, spectators and stored games
     Crowds,
+    /// CPU for a move on the nodes, PostgreSQL and NATS
+    Cluster,
     /// Random moves a second, through the rules alone and through sessions
     Playouts { seed: i64, game: String, size: Option<String> },
     /// Serve as the floor
@@ -47,6 +50,7 @@ fn main() {
         Benchmark::Submit => submit::run(),
         Benchmark::Idle => idle::run(),
         Benchmark::Fairness => fairness::run(),
+        Benchmark::Cluster => cluster::run(),
         Benchmark::Compare => compare::run(),
         Benchmark::Agents => agents::run(),
         Benchmark::Solo => solo::run(),

@@ -10,13 +10,13 @@ ROOT = Path(__file__).resolve().parents[2]
 class Server:
     """The real binary on a free loopback port, with a store that outlives a restart."""
 
-    def __init__(self, folder):
-        self.folder, self.address = folder, "127.0.0.1:0"
+    def __init__(self, store, flags=()):
+        self.flags, self.address = ["--store", store, *flags], "127.0.0.1:0"
         self.start()
 
     def start(self):
         command = [os.environ["GROUNDED_BIN"], "serve", "--log", "error", "--listen", self.address]
-        self.process = subprocess.Popen([*command, "--store", self.folder], stdout=subprocess.PIPE)
+        self.process = subprocess.Popen([*command, *self.flags], stdout=subprocess.PIPE)
         self.url = self.process.stdout.readline().decode().split()[-1]
         self.address = self.url.removeprefix("http://")
 

@@ -187,9 +187,12 @@ impl Client {
 
     /// The next message that is not a ping or pong.
     pub fn read(&mut self) -> Message {
+        let started = Instant::now();
         loop {
             match self.0.read().unwrap() {
-                Message::Ping(_) | Message::Pong(_) => {}
+                Message::Ping(_) | Message::Pong(_) => {
+                    assert!(started.elapsed() < PATIENCE, "only pings came")
+                }
                 message => return message,
             }
         }

@@ -220,7 +220,7 @@ impl Table {
     /// Gives the deed that must follow, if any.
     fn carry_out(
         &mut self,
-        live: &LiveRoom,
+        live: &Arc<LiveRoom>,
         at: Millis,
         ruling: Ruling,
         reply: Reply,
@@ -234,9 +234,22 @@ impl Table {
             Ruling::Repeat(json) => self.send(live, Delivery::Reply(reply.with_push(&json))),
             Ruling::Entry { seating, since } => {
                 let (caller, since) = (reply.caller.clone(), since.map(Natural::count));
+                let before = self.seats_here();
                 self.enter(live, &caller);
+                let (here, greet) =
+                    (self.seats_here(), Deed::Greet { caller, since, reply: Some(reply) });
                 seating.iter().try_for_each(|event| self.record(live, at, event, None))?;
-                return Ok(Some(Deed::Greet { caller, since, reply: Some(reply) }));
+                // A player who is back may close their socket to another node as soon as they are
+                // greeted, so the store must know of this one by then.
+                let Some(cluster) = live.host.store.cluster().filter(|_| here != before) else {
+                    return Ok(Some(greet));
+                };
+                let room = live.clone();
+                cluster.attend(
+                    live.id,
+                    here,
+                    Box::new(move |_| _ = room.submit(Task { at, deed: greet })),
+                );
             }
             Ruling::Exit(vacating) => {
                 self.exit(live, &reply.caller);

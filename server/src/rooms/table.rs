@@ -134,7 +134,7 @@ impl Table {
     }
 
     /// A bit for each seat that has a reader.
-    fn seats_here(&self) -> u64 {
+    pub fn seats_here(&self) -> u64 {
         self.readers
             .iter()
             .filter_map(|reader| reader.seat)

@@ -59,6 +59,9 @@ pub struct Args {
     /// Play the games on these running servers
     #[arg(long, value_name = "URL,URL", value_delimiter = ',', value_parser = crate::link::url)]
     servers: Vec<tungstenite::http::Uri>,
+    /// Sign in to those servers with this token
+    #[arg(long, env = "GROUNDED_TOKEN", hide_env_values = true)]
+    token: Option<String>,
     /// Games to play at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads, conflicts_with = "servers")]
     threads: Option<NonZeroUsize>,
@@ -122,7 +125,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             &stop,
         )
     } else {
-        remote::play(&ledger, args.servers, &stop)
+        remote::play(&ledger, (args.servers, args.token.as_deref()), &stop)
     };
     let comparison = ledger.close();
     let (plan, table) = (comparison.plan().info(), comparison.table());

@@ -18,7 +18,7 @@ const BATCH_TIME: Duration = Duration::from_secs(10);
 
 pub fn play(
     ledger: &Ledger,
-    mut servers: Vec<Uri>,
+    (mut servers, token): (Vec<Uri>, Option<&str>),
     stop: &CancellationToken,
 ) -> anyhow::Result<()> {
     // A server may fail after the others have run out of games, so they are asked again.
@@ -30,23 +30,38 @@ pub fn play(
         }
         anyhow::ensure!(!servers.is_empty(), "no server is left to play the remaining games");
         let survivors = on_threads(servers, |url| {
-            work(ledger, &url, stop).map(|is_alive| is_alive.then_some(url))
+            work(ledger, (&url, token), stop).map(|is_alive| is_alive.then_some(url))
         });
         servers = survivors.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?;
     }
 }
 
+fn sign_in(url: &Uri, token: Option<&str>, stop: &CancellationToken) -> anyhow::Result<Link> {
+    let mut server = Link::connect(url, stop.clone())?;
+    if let Some(token) = token {
+        server.send(serde_json::json!({ "type": "hello", "token": token }))?;
+        if let Reply::Error(error) = server.receive()? {
+            return Err((*error).into());
+        }
+    }
+    Ok(server)
+}
+
 /// Whether the server lasted. An error is this machine's own, such as a full disk.
-fn work(ledger: &Ledger, url: &Uri, stop: &CancellationToken) -> anyhow::Result<bool> {
+fn work(
+    ledger: &Ledger,
+    (url, token): (&Uri, Option<&str>),
+    stop: &CancellationToken,
+) -> anyhow::Result<bool> {
     let drop_server = |error: anyhow::Error| {
         if !stop.is_cancelled() {
             ledger.warn(format_args!("dropping {url}: {error:#}"));
         }
         Ok(false)
     };
-    let mut server = match Link::connect(url, stop.clone()) {
+    let mut server = match sign_in(url, token, stop) {
         Ok(server) => server,
-        Err(error) => return drop_server(error.into()),
+        Err(error) => return drop_server(error),
     };
     let mut size = 8;
     loop {

@@ -113,10 +113,11 @@ CREATE FUNCTION claim(wanted uuid[], founded uuid) RETURNS boolean LANGUAGE plpg
 BEGIN
   PERFORM FROM (SELECT FROM seeks WHERE id = ANY(wanted) AND room IS NULL FOR UPDATE SKIP LOCKED) AS open
     HAVING count(*) = cardinality(wanted);
-  IF FOUND THEN
-    UPDATE seeks SET room = founded WHERE id = ANY(wanted);
+  IF NOT FOUND THEN
+    RETURN false;
   END IF;
-  RETURN FOUND;
+  UPDATE seeks SET room = founded WHERE id = ANY(wanted);
+  RETURN true;
 END $$;
 
 -- What an event changes in its own room's rows, besides the log.

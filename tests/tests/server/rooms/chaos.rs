@@ -25,6 +25,7 @@ struct Player<'a> {
     node: usize,
     addresses: &'a Mutex<Vec<String>>,
     is_ending: &'a AtomicBool,
+    has_failed: &'a AtomicBool,
     /// The highest version that it has seen.
     version: &'a AtomicUsize,
     /// The messages of each of its connections.
@@ -36,7 +37,7 @@ struct Player<'a> {
 
 impl Player<'_> {
     fn play(&mut self) {
-        while self.visit().is_none() {
+        while self.visit().is_none() && !self.has_failed.load(Relaxed) {
             self.node += 1;
             std::thread::sleep(Duration::from_millis(100));
         }
@@ -54,9 +55,10 @@ impl Player<'_> {
         send(&mut socket, json!({ "type": "hello", "view": "lean", "token": self.token }))?;
         send(&mut socket, json!({ "type": "join", "room": self.room }))?;
         self.heard.push(Vec::new());
-        let (mut legal, mut is_sent) = (Vec::new(), false);
+        let (mut legal, mut is_sent, mut is_on) = (Vec::new(), false, false);
         loop {
-            let Message::Text(text) = socket.read().ok()? else { continue };
+            let read = socket.read().ok().filter(|_| !self.has_failed.load(Relaxed))?;
+            let Message::Text(text) = read else { continue };
             let message: Value = serde_json::from_str(&text).unwrap();
             if let Some(turn) = message.get("turn") {
                 let version = message["version"].as_u64().unwrap() as usize;
@@ -78,12 +80,13 @@ impl Player<'_> {
                 }
                 _ => {}
             }
+            is_on |= message["state"]["status"] == "playing";
             let is_over = message["state"]["status"] == "finished";
             self.heard.last_mut().unwrap().push(message);
             if is_over {
                 return Some(());
             }
-            if !legal.is_empty() && self.unanswered.is_none() {
+            if is_on && !legal.is_empty() && self.unanswered.is_none() {
                 if self.is_ending.load(Relaxed) {
                     send(
                         &mut socket,
@@ -106,6 +109,15 @@ impl Player<'_> {
                 is_sent = send(&mut socket, request).map(|()| true)?;
             }
         }
+    }
+}
+
+/// Lets the players go, so that a test that fails does not hang.
+struct StopOnPanic<'a>(&'a AtomicBool);
+
+impl Drop for StopOnPanic<'_> {
+    fn drop(&mut self) {
+        self.0.store(std::thread::panicking(), Relaxed);
     }
 }
 
@@ -162,11 +174,12 @@ fn no_failure_loses_doubles_or_forks_a_move_or_a_rating() {
     let addresses = Mutex::new(Vec::from_iter(nodes.iter().map(|node| node.address.clone())));
     let (is_ending, versions) =
         (AtomicBool::new(false), Vec::from_iter((0..2 * rooms).map(|_| AtomicUsize::new(0))));
+    let has_failed = AtomicBool::new(false);
     // Few players share the rooms, so that nodes rate the same ones at once.
     let mut guests = Vec::from_iter((0..10).map(|_| nodes[0].guest("lean")));
     let mut players = Vec::new();
     for number in 0..rooms {
-        let spec = json!({ "game": "go", "size": "13x13", "agents": ["you", "you"] });
+        let spec = json!({ "game": "go", "size": "19x19", "agents": ["you", "you"] });
         let options =
             json!({ "rated": true, "clock": { "initial_ms": 3_600_000 }, "absence_ms": 600_000 });
         let room =
@@ -179,6 +192,7 @@ fn no_failure_loses_doubles_or_forks_a_move_or_a_rating() {
             node: number + seat,
             addresses: &addresses,
             is_ending: &is_ending,
+            has_failed: &has_failed,
             version: &versions[2 * number + seat],
             heard: Vec::new(),
             acknowledged: BTreeMap::new(),
@@ -195,6 +209,7 @@ fn no_failure_loses_doubles_or_forks_a_move_or_a_rating() {
     };
     std::thread::scope(|scope| {
         players.iter_mut().for_each(|player| _ = scope.spawn(|| player.play()));
+        let _stop_on_failure = StopOnPanic(&has_failed);
         play_goes_on("the start");
         for place in 0..2 {
             nodes[place].process.kill().unwrap();

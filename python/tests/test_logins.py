@@ -70,7 +70,11 @@ def sign_in(server, token):
 def test_good_tokens_sign_in(site):
     for algorithm, key in ({"HS256": SECRET, "HS512": SECRET} | KEYS).items():
         for headers in [{}, {"kid": algorithm}]:
-            assert sign_in(site, jwt.encode(claims(), key, algorithm, headers)) == ("u:7", "Seven", "not_admin")
+            assert sign_in(site, jwt.encode(claims(), key, algorithm, headers)) == (
+                "u:7",
+                "Seven",
+                "not_admin",
+            )
     for changes, expected in [
         ({"role": "admin", "aud": ["shop", "games"]}, ("u:7", "Seven", "admin")),
         ({"role": ["admin"], "name": None}, ("u:7", "Chosen", "not_admin")),
@@ -85,7 +89,11 @@ def test_bad_tokens_are_refused_with_their_cause(site):
 
     head, _, signature = jwt.encode(claims(), SECRET).split(".")
     altered = f"{head}.{part(json.dumps(claims(role='admin')).encode())}"
-    public = KEYS["RS256"].public_key().public_bytes(serialization.Encoding.DER, serialization.PublicFormat.PKCS1)
+    public = (
+        KEYS["RS256"]
+        .public_key()
+        .public_bytes(serialization.Encoding.DER, serialization.PublicFormat.PKCS1)
+    )
     for token, cause in [
         (jwt.encode(claims(exp=int(time.time()) - 2), SECRET), "has expired"),
         (jwt.encode(claims(exp=None), SECRET), "no usable exp"),
@@ -114,7 +122,16 @@ def test_a_changed_key_set_is_read_again_unless_it_is_broken(site, tmp_path):
 
 
 def test_the_token_command_signs_what_pyjwt_reads(site, tmp_path):
-    flags = ["--jwt-secret-file", tmp_path / "secret", "--jwt-issuer", "site", "--jwt-audience", "games"]
-    token = subprocess.check_output([os.environ["GROUNDED_BIN"], "token", "boss", "--admin", *flags], text=True).strip()
+    flags = [
+        "--jwt-secret-file",
+        tmp_path / "secret",
+        "--jwt-issuer",
+        "site",
+        "--jwt-audience",
+        "games",
+    ]
+    token = subprocess.check_output(
+        [os.environ["GROUNDED_BIN"], "token", "boss", "--admin", *flags], text=True
+    ).strip()
     assert jwt.decode(token, SECRET, ["HS256"], audience="games", issuer="site")["role"] == "admin"
     assert sign_in(site, token) == ("u:boss", "Chosen", "admin")

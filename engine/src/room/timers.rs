@@ -99,6 +99,13 @@ impl Room {
         (is_timed && self.status == RoomStatus::Playing).then_some(self.time.settled_at)
     }
 
+    /// The event that ends the pause after an outage, for a player whom the log never saw leave.
+    pub fn resumption(&self, seat: usize) -> Option<Event> {
+        let is_paused =
+            self.status == RoomStatus::Playing && self.time.resumes_at > self.time.settled_at;
+        is_paused.then_some(Event::Arrived { seat })
+    }
+
     /// The event to record at `to` for an outage that ended then. `is_attended` says whether a player
     /// stayed connected through it.
     pub fn outage(&self, from: Millis, to: Millis, is_attended: bool) -> Event {

@@ -14,6 +14,7 @@ use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use super::delivery::notify;
+use super::mailbox::Topic;
 use super::pacing::PATIENCE;
 use super::table::{Halt, Reader, Remains, Table};
 use super::task::{Deed, Task};
@@ -89,6 +90,12 @@ impl LiveRoom {
             let mut entries = self.entries(&mut readers, told > 0).await?;
             if entries.is_empty() {
                 return Err(no_room(&id.to_string()));
+            }
+            if told > entries.len() {
+                // The store has lost events, as a replica that takes over may have.
+                readers
+                    .iter()
+                    .for_each(|reader| reader.caller.mailbox.fall_behind(Topic::Room(id)));
             }
             let known = if told == 0 { entries.len() } else { told.min(entries.len()) };
             let news = News { first: known, entries: entries.split_off(known).into() };

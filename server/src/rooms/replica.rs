@@ -35,6 +35,7 @@ impl Table {
         let (present, version) = (self.room.present_seats(), self.room.version());
         self.recall(live, &entry)?;
         self.replica.follows |= self.room.version() != version;
+        self.needs_roll_call |= self.room.change().state;
         if self.room.present_seats() != present {
             self.recount();
         }

@@ -150,6 +150,8 @@ impl Table {
         let elsewhere = self.presence.elsewhere(live, here);
         let present = here | (self.room.present_seats() & elsewhere.unwrap_or(u64::MAX));
         let event = self.room.roll_call(|seat| present >> seat & 1 == 1);
+        let first_here = (here != 0).then(|| here.trailing_zeros() as usize);
+        let event = event.or_else(|| self.room.resumption(first_here?));
         self.needs_roll_call = event.is_some() || elsewhere.is_none();
         event
     }

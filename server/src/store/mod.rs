@@ -96,7 +96,8 @@ pub(crate) trait Backend: Send + Sync {
     /// A room's entries from the one numbered `first` on. There are none if there is no such room.
     fn entries(&self, room: Uuid, first: usize) -> Later<Vec<Vec<u8>>>;
 
-    /// For a query that follows, `then` comes after just those [`Tidings::Listed`] that it could see.
+    /// `then` comes after the [`Tidings::Listed`] that the query could see, and for one that follows,
+    /// before all others.
     fn list(&self, query: Query, then: Then<Option<Listing>>);
 
     /// Some of the rooms in which a timer has run out, and which no player is in.

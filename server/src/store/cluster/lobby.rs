@@ -43,9 +43,12 @@ impl Node {
         let listing = self.attempt(async {
             let (mut listing, seen) = self.page(&query).await?;
             listing.seeks = self.listed_seeks(&query).await?;
-            if let Some(feed) = &mut feed {
-                self.tell_changes(feed, seen).await?;
-                listing.lease = feed.lease.clone();
+            match &mut feed {
+                Some(feed) => {
+                    self.tell_changes(feed, seen).await?;
+                    listing.lease = feed.lease.clone();
+                }
+                None => self.tell_changes(&mut *self.feed.lock().await, seen).await?,
             }
             Ok(listing)
         });
@@ -108,7 +111,7 @@ impl Node {
                 false => vec![Tidings::LobbyGap],
             });
         }
-        feed.told = last;
+        feed.told = feed.told.max(last);
         Ok(())
     }
 

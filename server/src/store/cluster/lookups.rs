@@ -60,6 +60,14 @@ impl Node {
         Ok(self.writing.query(sql, &[&rooms, &self.id]).await?.iter().map(roll).collect())
     }
 
+    /// Finds those who are at the limit as a node starts.
+    pub async fn find_crowded(&self) -> Result<(), StoreError> {
+        let sql =
+            "SELECT player FROM members WHERE status < 2 GROUP BY player HAVING count(*) >= $1";
+        let rows = self.reading.query(sql, &[&(self.limits.player_rooms as i64)]).await?;
+        self.count_open_rooms(rows.iter().map(|row| row.get(0)).collect()).await
+    }
+
     /// Keeps the counts of just those players who are at the limit.
     pub async fn count_open_rooms(&self, players: Vec<String>) -> Result<(), StoreError> {
         if players.is_empty() {

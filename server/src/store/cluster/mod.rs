@@ -120,6 +120,7 @@ pub(super) async fn open(
     });
     let (heart, (ops, queue)) = (Heart::start(&node).await?, mpsc::unbounded_channel());
     node.tidy().await?;
+    node.find_crowded().await?;
     tokio::spawn(writer::run(node.clone(), heart, queue));
     tokio::spawn(node.closed.clone().run_until_cancelled_owned(node.clone().watch()));
     Ok((Box::new(Cluster { node, ops }), server.get(1)))

@@ -66,6 +66,7 @@ CREATE TABLE members (
   PRIMARY KEY (room, player)
 );
 CREATE INDEX ON members (player, status, room);
+CREATE INDEX ON members (player) WHERE status < 2;
 
 -- Others whose names are in a room's log.
 CREATE TABLE mentions (room bigint, player text, PRIMARY KEY (room, player));

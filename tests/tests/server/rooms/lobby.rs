@@ -82,10 +82,10 @@ fn a_follower_hears_of_a_room_until_it_leaves_the_filter() {
     let (room, [mut black, _white]) = server.started(duel("go"), json!({}));
     create(&mut black, "connect4");
     black.act(&room, "resign");
-    follower.ask(json!({ "type": "leaderboard", "game": "go" }));
+    follower.ask(json!({ "type": "rooms" }));
     follower.ask(json!({ "type": "leave", "room": "lobby" }));
     create(&mut black, "go");
-    follower.ask(json!({ "type": "leaderboard", "game": "go" }));
+    follower.ask(json!({ "type": "rooms" }));
     assert!(
         follower
             .pushes

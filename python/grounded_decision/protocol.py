@@ -355,6 +355,19 @@ class Check(Struct, omit_defaults=True):
     """What was established, with its bound."""
 
 
+class Claim(Struct, omit_defaults=True):
+    """What a player said that a piece is."""
+
+    snapshot: int
+    """The index of the frame in which it was said."""
+    speaker: int
+    fact: int
+    """The piece's `object` at the time."""
+    piece: str
+    """Where the piece lay, as `path@index`."""
+    value: Scalar
+
+
 class Clock(Struct, omit_defaults=True):
     """Each person's time: `initial_ms` with an optional `increment_ms`, or else
     `per_move_ms`."""
@@ -528,6 +541,16 @@ class ComparisonReply(Struct, omit_defaults=True, tag_field="type", tag="compari
     """Whether more replies to this request follow."""
     stopped: Stopped | None = None
     """`cancelled` if some of the games were not played."""
+
+
+class Conversion(Struct, omit_defaults=True):
+    """A piece that stands for something else. Everyone knows of it."""
+
+    mode: ConversionMode
+    creator: int
+    """The seat that made it."""
+    properties: Mapping[str, Scalar]
+    """These replace the printed ones."""
 
 
 class Counters(Struct, omit_defaults=True):
@@ -719,6 +742,11 @@ class Frame(Struct, omit_defaults=True):
     empty."""
     arrows: Sequence[MoveArrow]
     """To be drawn over the previous frame's board."""
+    loop: Loop | None = None
+    """Left out while the rule `loops` is off, and otherwise null unless the position is a
+    repeat."""
+    table: Table | None = None
+    """To be drawn in place of `board`. Only the tabletop has it."""
 
 
 class FrameRequest(Struct, omit_defaults=True, tag_field="type", tag="frame"):
@@ -1071,6 +1099,17 @@ class LobbyReply(Struct, omit_defaults=True, tag_field="type", tag="lobby"):
     """The request's, or null."""
 
 
+class Loop(Struct, omit_defaults=True):
+    """A cycle of moves that leads back to the same position."""
+
+    kind: LoopKind
+    phase: LoopPhase
+    resolver: int
+    """The seat that chooses how often a mandatory loop runs."""
+    iterations: int
+    """The count that it chose; 0 until then."""
+
+
 class Mark(Struct, omit_defaults=True):
     """A highlighted cell."""
 
@@ -1202,6 +1241,18 @@ class Named(Struct, omit_defaults=True):
     description: str
 
 
+class Observation(Struct, omit_defaults=True):
+    """What a player saw that a piece is. The server vouches for it."""
+
+    snapshot: int
+    """The index of the frame in which it was seen."""
+    fact: int
+    """The piece's `object` at the time."""
+    piece: str
+    """Where the piece lay, as `path@index`."""
+    value: Scalar
+
+
 class Offer(Struct, omit_defaults=True):
     """A proposal that takes effect once every other person in the game accepts it."""
 
@@ -1298,11 +1349,44 @@ class PanelSlots(Struct, omit_defaults=True):
     """Whether any seat is behind the gate, so that the checks need room."""
 
 
+class Part(Struct, omit_defaults=True):
+    """What is printed on a piece."""
+
+    id: str
+    """What a true claim about the piece says."""
+    label: str
+    """A few characters to draw on it."""
+    color: str | None
+    """The label's ink, as `#rrggbb`."""
+    properties: Mapping[str, Scalar]
+    """The printed ones, or a conversion's in their place."""
+
+
 class PickedCell(Struct, omit_defaults=True):
     """A `Point` in a request."""
 
     row: int
     column: int
+
+
+class Piece(Struct, omit_defaults=True):
+    """One piece on the table."""
+
+    object: int
+    """Its id until it changes zone or is shuffled; `#id` in moves."""
+    type: str
+    """Such as `card`."""
+    facing: Facing
+    facings: Sequence[Facing]
+    """The facings that it may have where it lies."""
+    width: int | float
+    """Before any quarter turn. A hidden piece has the size of its type's first part."""
+    height: int | float
+    part: Part | None
+    """Null if the viewer may not see it. A peek or a showing gives it even for `back`."""
+    granted: Sequence[int]
+    """The seats that have peeked at it or been shown it since it last moved."""
+    conversion: Conversion | None
 
 
 class PieceSelection(Struct, omit_defaults=True):
@@ -1398,6 +1482,16 @@ class ResultsRequest(Struct, omit_defaults=True, tag_field="type", tag="results"
     """Repeated in the reply."""
     limit: int | None = None
     """The most games in one message."""
+
+
+class Retirement(Struct, omit_defaults=True):
+    """The end of a converted object."""
+
+    object: int
+    mode: ConversionMode
+    successor: int | None
+    """The same piece as it was printed; null after a shuffle, which nothing is followed
+    through."""
 
 
 class RoomOptions(Struct, omit_defaults=True):
@@ -1644,6 +1738,8 @@ class SelectRequest(Struct, omit_defaults=True, tag_field="type", tag="select"):
     cell: PickedCell
     id: int | None = None
     """Repeated in the reply."""
+    index: int | None = None
+    """Where a cell holds a stack: which of its pieces, from 0 at the bottom. Null for any."""
     room: str | None = None
     """Asks about this room in place of a slot."""
     slot: int | None = None
@@ -1835,6 +1931,32 @@ class SprtState(Struct, omit_defaults=True):
     decision: Hypothesis | None
 
 
+class Stack(Struct, omit_defaults=True):
+    """A place on the table, with what lies there."""
+
+    path: str
+    """Its name in moves, such as `/grid/5/5`."""
+    zone: str
+    """The route that declared it, such as `/grid/:col/:row`. It is `path` unless that is in a
+    grid."""
+    cell: Point
+    """What stands for it in `board`, `select` and a move's cells."""
+    x: int | float
+    """The left edge."""
+    y: int | float
+    """The top edge."""
+    width: int | float
+    height: int | float
+    owner: int | None
+    """The seat whose private zone this is. Others may only add pieces to it."""
+    free: bool
+    """Whether any piece may be taken, and not only those on top. True of every private zone."""
+    score: bool
+    """Whether it is a score zone."""
+    pieces: Sequence[Piece]
+    """Bottom first. Piece i is `path@i` in moves."""
+
+
 class StandingRow(Struct, omit_defaults=True):
     """A bar that shows how one seat is doing."""
 
@@ -1902,6 +2024,24 @@ class SupplyRequest(Struct, omit_defaults=True, tag_field="type", tag="supply"):
     room: str | None = None
     """Asks about this room in place of a slot."""
     slot: int | None = None
+
+
+class Table(Struct, omit_defaults=True):
+    """The stacks on a table, and what has been said about them."""
+
+    viewer: int | None
+    """The seat whose knowledge this is; null for a spectator."""
+    width: int | float
+    """Every stack lies between 0 and this."""
+    height: int | float
+    stacks: Sequence[Stack]
+    """One for each path, empty or not, in the same order in every frame."""
+    claims: Sequence[Claim]
+    """The latest claims, oldest first. They are what players said, and may be bluffs."""
+    retired: Sequence[Retirement]
+    """The conversions that the last move ended."""
+    agreed: Sequence[int]
+    """The seats that have agreed to end the game."""
 
 
 class TransitionStill(Struct, omit_defaults=True):
@@ -2000,6 +2140,33 @@ class UpdateReply(Struct, omit_defaults=True, tag_field="type", tag="update"):
     """The new position in the lean view."""
 
 
+class ViewReply(Struct, omit_defaults=True, tag_field="type", tag="view"):
+    """Answers `view`."""
+
+    id: int | None
+    """The request's, or null."""
+    slot: int
+    snapshot: int
+    """The current frame's index."""
+    facts: Mapping[str, Scalar]
+    """The part's id for each piece that the client sees now, by the piece's `object`."""
+    observations: Sequence[Observation]
+    """The client's own, oldest first."""
+    claims: Sequence[Claim]
+    """Everyone's, oldest first."""
+
+
+class ViewRequest(Struct, omit_defaults=True, tag_field="type", tag="view"):
+    """Asks what the client knows of a tabletop: what it sees, what it has observed and what was
+    claimed."""
+
+    id: int | None = None
+    """Repeated in the reply."""
+    room: str | None = None
+    """Asks about this room in place of a slot."""
+    slot: int | None = None
+
+
 class WatchRequest(Struct, omit_defaults=True, tag_field="type", tag="watch"):
     """Enters a room as a spectator. A player who has a seat there returns to it."""
 
@@ -2068,6 +2235,9 @@ CellKind: TypeAlias = Literal[
 ]
 """What a cell holds. `void`: Not part of the board. `dark`: An empty dark square. `ghost`:
 Where a falling piece would land."""
+ConversionMode: TypeAlias = Literal["objective", "counter"]
+"""What a piece can be converted into. `objective`: Survives a move from one score zone to
+another. `counter`: Survives a move within its zone."""
 Effort: TypeAlias = Literal["quick", "deep", "exact"]
 """How hard to analyse. `quick`: Tens of milliseconds. `deep`: A second or two. `exact`: Until
 there is a proof, in a game that has a solver."""
@@ -2078,6 +2248,9 @@ ErrorCode: TypeAlias = Literal["message", "spec", "session", "internal", "limit"
 rules, world or data are not allowed. `session`: The request is fine, but not now. `internal`: A
 bug in the server. `limit`: A limit was reached; `reason` is its name in `welcome.limits`.
 `denied`: The client may not do this."""
+Facing: TypeAlias = Literal["face", "back", "standing", "tap"]
+"""How a piece lies. `standing`: Upright, on an edge. `tap`: Face up, and a quarter turn
+clockwise."""
 FileFormat: TypeAlias = Literal["gdr", "pdn", "sgf"]
 """A file format for games. `gdr`: A replay of any game, with its frames. It can be exported,
 but not imported. `pdn`: Portable Draughts Notation. `sgf`: Smart Game Format."""
@@ -2091,6 +2264,11 @@ is `elo1` rather than `elo0`."""
 Layout: TypeAlias = Literal["square", "pointy", "flat"]
 """The shape and arrangement of a board's cells. `pointy`: Hexagons with a corner on top, in
 rows. `flat`: Hexagons with an edge on top, in columns."""
+LoopKind: TypeAlias = Literal["optional", "mandatory"]
+"""Whether anyone could have left a loop. `mandatory`: Each of its moves was the only legal
+one."""
+LoopPhase: TypeAlias = Literal["detected", "ended"]
+"""Whether a loop has been resolved."""
 Measure: TypeAlias = Literal["ban", "unban", "mute", "close_room", "erase"]
 """What an operator can do about a player or a room. `ban`: Closes the player's sockets, and
 refuses their `hello`. `unban`: Lifts a ban and a mute. `mute`: Refuses the player's `say`.
@@ -2124,8 +2302,8 @@ RoomStatus: TypeAlias = Literal["playing", "finished", "waiting", "aborted"]
 """How far a room's game has come. `waiting`: A seat is open, or its player is not there yet.
 `aborted`: It ended with no result."""
 RuleKind: TypeAlias = Literal["int", "text", "switch", "choice", "file"]
-"""The type of a rule's value. `switch`: A boolean. `choice`: One of `choices`. `file`: A path
-on the command line."""
+"""The type of a rule's value. `switch`: A boolean. `choice`: One of `choices`. `file`: One of
+`choices`, or a file's text. The command line takes its path."""
 Scalar: TypeAlias = bool | int | float | str
 """A boolean, a number or text."""
 Stopped: TypeAlias = Literal["cancelled", "count", "person", "over", "size"]
@@ -2152,6 +2330,7 @@ Reply: TypeAlias = (
     | SelectionReply
     | AnalysisReply
     | SupplyReply
+    | ViewReply
     | ComparisonReply
     | AuditReply
     | LearnedReply
@@ -2181,6 +2360,7 @@ Request: TypeAlias = (
     | SelectRequest
     | AnalyseRequest
     | SupplyRequest
+    | ViewRequest
     | CompareRequest
     | AuditRequest
     | LearnRequest

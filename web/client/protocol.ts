@@ -28,6 +28,7 @@ export type Definition =
   | CellNote
   | ChatLine
   | Check
+  | Claim
   | Clock
   | ClockInput
   | ComparePair
@@ -39,6 +40,8 @@ export type Definition =
   | ComparedGame
   | ComparedGameInput
   | ComparisonReply
+  | Conversion
+  | ConversionMode
   | Counters
   | CreateRequest
   | CurvePoint
@@ -57,6 +60,7 @@ export type Definition =
   | Example
   | ExportRequest
   | ExportedReply
+  | Facing
   | FileFormat
   | Frame
   | FrameRequest
@@ -86,6 +90,9 @@ export type Definition =
   | LessonStep
   | Limits
   | LobbyReply
+  | Loop
+  | LoopKind
+  | LoopPhase
   | Mark
   | Measure
   | Mode
@@ -98,6 +105,7 @@ export type Definition =
   | MoveDecision
   | MoveRequest
   | Named
+  | Observation
   | Offer
   | OfferKind
   | OnAbsence
@@ -111,8 +119,10 @@ export type Definition =
   | Overlay
   | Panel
   | PanelSlots
+  | Part
   | PathKind
   | PickedCell
+  | Piece
   | PieceSelection
   | PingRequest
   | Player
@@ -126,6 +136,7 @@ export type Definition =
   | Request
   | ResultsReply
   | ResultsRequest
+  | Retirement
   | RoomOptions
   | RoomOptionsInput
   | RoomReply
@@ -156,12 +167,14 @@ export type Definition =
   | Sparkline
   | SprtSpec
   | SprtState
+  | Stack
   | StandingRow
   | StepRequest
   | Stopped
   | SubmitRequest
   | SupplyReply
   | SupplyRequest
+  | Table
   | TransitionStill
   | Turn
   | TurnsReply
@@ -170,6 +183,8 @@ export type Definition =
   | UpdateReply
   | Verdict
   | View
+  | ViewReply
+  | ViewRequest
   | WatchRequest
   | WelcomeReply;
 /**
@@ -258,13 +273,17 @@ export type PathKind = "body";
  */
 export type Mode = "watch" | "you";
 /**
- * The type of a rule's value. `switch`: A boolean. `choice`: One of `choices`. `file`: A path on the command line.
+ * The type of a rule's value. `switch`: A boolean. `choice`: One of `choices`. `file`: One of `choices`, or a file's text. The command line takes its path.
  */
 export type RuleKind = "int" | "text" | "switch" | "choice" | "file";
 /**
  * What a sequential test accepted. `h0`: The lead is `elo0` rather than `elo1`. `h1`: The lead is `elo1` rather than `elo0`.
  */
 export type Hypothesis = "h0" | "h1";
+/**
+ * What a piece can be converted into. `objective`: Survives a move from one score zone to another. `counter`: Survives a move within its zone.
+ */
+export type ConversionMode = "objective" | "counter";
 /**
  * What becomes of a player who stays away. `agent`: An agent moves for them until they return.
  */
@@ -288,6 +307,18 @@ export type ErrorCode = "message" | "spec" | "session" | "internal" | "limit" | 
  * A file format for games. `gdr`: A replay of any game, with its frames. It can be exported, but not imported. `pdn`: Portable Draughts Notation. `sgf`: Smart Game Format.
  */
 export type FileFormat = "gdr" | "pdn" | "sgf";
+/**
+ * How a piece lies. `standing`: Upright, on an edge. `tap`: Face up, and a quarter turn clockwise.
+ */
+export type Facing = "face" | "back" | "standing" | "tap";
+/**
+ * Whether anyone could have left a loop. `mandatory`: Each of its moves was the only legal one.
+ */
+export type LoopKind = "optional" | "mandatory";
+/**
+ * Whether a loop has been resolved.
+ */
+export type LoopPhase = "detected" | "ended";
 /**
  * The form in which a connection is told about moves. `full`: `frames`, for front ends. `delta`: `frames` to open and then `deltas`, for big boards and slow links. `lean`: `turns`, for bots. `tensor`: `turns` with numbers, for learning agents.
  */
@@ -325,6 +356,7 @@ export type Reply =
   | SelectionReply
   | AnalysisReply
   | SupplyReply
+  | ViewReply
   | ComparisonReply
   | AuditReply
   | LearnedReply
@@ -355,6 +387,7 @@ export type Request =
   | SelectRequest
   | AnalyseRequest
   | SupplyRequest
+  | ViewRequest
   | CompareRequest
   | AuditRequest
   | LearnRequest
@@ -1368,6 +1401,25 @@ export interface Player {
   name: string;
 }
 /**
+ * What a player said that a piece is.
+ */
+export interface Claim {
+  /**
+   * The piece's `object` at the time.
+   */
+  fact: number;
+  /**
+   * Where the piece lay, as `path@index`.
+   */
+  piece: string;
+  /**
+   * The index of the frame in which it was said.
+   */
+  snapshot: number;
+  speaker: number;
+  value: Scalar;
+}
+/**
  * Each person's time: `initial_ms` with an optional `increment_ms`, or else `per_move_ms`.
  */
 export interface Clock {
@@ -1739,6 +1791,22 @@ export interface ComparisonReply {
   type: "comparison";
 }
 /**
+ * A piece that stands for something else. Everyone knows of it.
+ */
+export interface Conversion {
+  /**
+   * The seat that made it.
+   */
+  creator: number;
+  mode: ConversionMode;
+  /**
+   * These replace the printed ones.
+   */
+  properties: {
+    [k: string]: Scalar;
+  };
+}
+/**
  * Totals so far: `moves = acts + overrides + ungated`.
  */
 export interface Counters {
@@ -2034,6 +2102,10 @@ export interface Frame {
    */
   legal_moves: LegalMove[];
   /**
+   * Left out while the rule `loops` is off, and otherwise null unless the position is a repeat.
+   */
+  loop?: Loop | null;
+  /**
    * The last move's cells, from origin to destination.
    */
   move_cells: Point[];
@@ -2043,6 +2115,10 @@ export interface Frame {
    * The same for a proposal that the gate replaced.
    */
   proposal_cells: Point[];
+  /**
+   * To be drawn in place of `board`. Only the tabletop has it.
+   */
+  table?: Table | null;
   /**
    * The seat to move; null when no more moves can be played.
    */
@@ -2122,6 +2198,21 @@ export interface LegalMove {
   notation: string;
 }
 /**
+ * A cycle of moves that leads back to the same position.
+ */
+export interface Loop {
+  /**
+   * The count that it chose; 0 until then.
+   */
+  iterations: number;
+  kind: LoopKind;
+  phase: LoopPhase;
+  /**
+   * The seat that chooses how often a mandatory loop runs.
+   */
+  resolver: number;
+}
+/**
  * One frame's panel.
  */
 export interface Panel {
@@ -2179,6 +2270,145 @@ export interface StandingRow {
    * From 0 to `maximum`.
    */
   value: number;
+}
+/**
+ * The stacks on a table, and what has been said about them.
+ */
+export interface Table {
+  /**
+   * The seats that have agreed to end the game.
+   */
+  agreed: number[];
+  /**
+   * The latest claims, oldest first. They are what players said, and may be bluffs.
+   */
+  claims: Claim[];
+  height: number;
+  /**
+   * The conversions that the last move ended.
+   */
+  retired: Retirement[];
+  /**
+   * One for each path, empty or not, in the same order in every frame.
+   */
+  stacks: Stack[];
+  /**
+   * The seat whose knowledge this is; null for a spectator.
+   */
+  viewer: number | null;
+  /**
+   * Every stack lies between 0 and this.
+   */
+  width: number;
+}
+/**
+ * The end of a converted object.
+ */
+export interface Retirement {
+  mode: ConversionMode;
+  object: number;
+  /**
+   * The same piece as it was printed; null after a shuffle, which nothing is followed through.
+   */
+  successor: number | null;
+}
+/**
+ * A place on the table, with what lies there.
+ */
+export interface Stack {
+  /**
+   * What stands for it in `board`, `select` and a move's cells.
+   */
+  cell: Point;
+  /**
+   * Whether any piece may be taken, and not only those on top. True of every private zone.
+   */
+  free: boolean;
+  height: number;
+  /**
+   * The seat whose private zone this is. Others may only add pieces to it.
+   */
+  owner: number | null;
+  /**
+   * Its name in moves, such as `/grid/5/5`.
+   */
+  path: string;
+  /**
+   * Bottom first. Piece i is `path@i` in moves.
+   */
+  pieces: Piece[];
+  /**
+   * Whether it is a score zone.
+   */
+  score: boolean;
+  width: number;
+  /**
+   * The left edge.
+   */
+  x: number;
+  /**
+   * The top edge.
+   */
+  y: number;
+  /**
+   * The route that declared it, such as `/grid/:col/:row`. It is `path` unless that is in a grid.
+   */
+  zone: string;
+}
+/**
+ * One piece on the table.
+ */
+export interface Piece {
+  conversion: Conversion | null;
+  facing: Facing;
+  /**
+   * The facings that it may have where it lies.
+   */
+  facings: Facing[];
+  /**
+   * The seats that have peeked at it or been shown it since it last moved.
+   */
+  granted: number[];
+  height: number;
+  /**
+   * Its id until it changes zone or is shuffled; `#id` in moves.
+   */
+  object: number;
+  /**
+   * Null if the viewer may not see it. A peek or a showing gives it even for `back`.
+   */
+  part: Part | null;
+  /**
+   * Such as `card`.
+   */
+  type: string;
+  /**
+   * Before any quarter turn. A hidden piece has the size of its type's first part.
+   */
+  width: number;
+}
+/**
+ * What is printed on a piece.
+ */
+export interface Part {
+  /**
+   * The label's ink, as `#rrggbb`.
+   */
+  color: string | null;
+  /**
+   * What a true claim about the piece says.
+   */
+  id: string;
+  /**
+   * A few characters to draw on it.
+   */
+  label: string;
+  /**
+   * The printed ones, or a conversion's in their place.
+   */
+  properties: {
+    [k: string]: Scalar;
+  };
 }
 /**
  * One picture of a move's animation.
@@ -2864,6 +3094,24 @@ export interface MoveRequest {
   version: number;
 }
 /**
+ * What a player saw that a piece is. The server vouches for it.
+ */
+export interface Observation {
+  /**
+   * The piece's `object` at the time.
+   */
+  fact: number;
+  /**
+   * Where the piece lay, as `path@index`.
+   */
+  piece: string;
+  /**
+   * The index of the frame in which it was seen.
+   */
+  snapshot: number;
+  value: Scalar;
+}
+/**
  * Starts a session, in place of any that the slot holds.
  */
 export interface OpenRequest {
@@ -3061,6 +3309,35 @@ export interface SupplyReply {
   type: "supply";
 }
 /**
+ * Answers `view`.
+ */
+export interface ViewReply {
+  /**
+   * Everyone's, oldest first.
+   */
+  claims: Claim[];
+  /**
+   * The part's id for each piece that the client sees now, by the piece's `object`.
+   */
+  facts: {
+    [k: string]: Scalar;
+  };
+  /**
+   * The request's, or null.
+   */
+  id: number | null;
+  /**
+   * The client's own, oldest first.
+   */
+  observations: Observation[];
+  slot: number;
+  /**
+   * The current frame's index.
+   */
+  snapshot: number;
+  type: "view";
+}
+/**
  * All that a reader needs of a room. It answers `create`, `join` and `watch`. It is pushed for a matched seek, for a rematch, and in place of updates that the reader was too slow for.
  */
 export interface RoomReply {
@@ -3247,6 +3524,10 @@ export interface SelectRequest {
    */
   id?: number | null;
   /**
+   * Where a cell holds a stack: which of its pieces, from 0 at the bottom. Null for any.
+   */
+  index?: number | null;
+  /**
    * Asks about this room in place of a slot.
    */
   room?: string | null;
@@ -3271,6 +3552,21 @@ export interface SupplyRequest {
   room?: string | null;
   slot?: number;
   type: "supply";
+}
+/**
+ * Asks what the client knows of a tabletop: what it sees, what it has observed and what was claimed.
+ */
+export interface ViewRequest {
+  /**
+   * Repeated in the reply.
+   */
+  id?: number | null;
+  /**
+   * Asks about this room in place of a slot.
+   */
+  room?: string | null;
+  slot?: number;
+  type: "view";
 }
 /**
  * Puts proposals through a gate made of rules.

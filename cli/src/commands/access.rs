@@ -23,7 +23,7 @@ struct Claims {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Access")]
+#[command(next_help_heading = "Access", group = clap::ArgGroup::new("keys").multiple(true))]
 pub struct AccessArgs {
     /// A file with the secret that your site signs its users' tokens with
     #[arg(long, env = "GROUNDED_JWT_SECRET_FILE", value_name = "FILE", group = "keys")]

@@ -20,9 +20,10 @@ impl Distance {
         Self(steps.sum::<usize>() + state.ignited.iter().filter(|&&ignited| !ignited).count())
     }
 
-    /// The board can always be sealed, so moves differ only in how soon.
-    fn rating(self) -> Rating {
-        Rating { value: 1.0, score: Some(-(self.0 as f64)), exact: true }
+    /// The board can always be sealed, so the value is 1, less a little for each wasted move.
+    fn rating(self, shortest: Self) -> Rating {
+        let value = 1.0 - (self.0 - shortest.0) as f64 / 4.0;
+        Rating { value, score: Some(-(self.0 as f64)), exact: true }
     }
 }
 
@@ -71,22 +72,22 @@ impl Analyst for Game42 {
         worker: &mut Worker,
         report: &mut dyn FnMut(Appraisal<Move>),
     ) -> Result<(), Interrupted> {
+        let shortest = Distance::of(view);
         let rated = |candidate: Move| {
             worker.spend(16)?;
             let mut after = view.clone();
             self.play(&mut after, &candidate);
             let distance = Distance(1 + Distance::of(&after).0);
-            Ok(RatedMove { candidate, rating: distance.rating(), note: distance.note() })
+            Ok(RatedMove { candidate, rating: distance.rating(shortest), note: distance.note() })
         };
         let legal = if inquiry.moves { self.move_list(view) } else { Vec::new() };
-        let distance = Distance::of(view);
         report(Appraisal {
             method: "distance",
-            rating: distance.rating(),
-            summary: format!("The shortest way {}.", distance.note()).into(),
+            rating: shortest.rating(shortest),
+            summary: format!("The shortest way {}.", shortest.note()).into(),
             moves: legal.into_iter().map(rated).collect::<Result<_, _>>()?,
             heat: Vec::new(),
-            metrics: distance.metrics(),
+            metrics: shortest.metrics(),
         });
         Ok(())
     }

@@ -214,6 +214,16 @@ fn the_gate_wastes_no_move_and_falls_back_to_the_lowest_fill_order() {
 }
 
 #[test]
+fn analysis_counts_the_moves_that_a_retreat_wastes() {
+    let analysis = after(&HEAD_STARTED).ask(json!({ "type": "analyse" }))["analysis"].take();
+    let worst = list(&analysis["moves"]).last().unwrap();
+    assert_eq!(
+        json!([analysis["score"], worst["notation"], worst["score"], worst["value"]]),
+        json!([-171, "abandon compute.head", -174, 0.25])
+    );
+}
+
+#[test]
 fn verifying_a_replay_works_out_the_seal_again() {
     let worker = &mut Worker::patient();
     let spec = |position: &str| -> SessionSpec {

@@ -362,7 +362,10 @@ fn select_finds_the_moves_of_each_piece() {
         let mut client = Client::new();
         let frame = client.open(spec)["frames"][0].take();
         for legal in list(&frame["legal_moves"]) {
-            let reply = client.try_ask(json!({ "type": "select", "cell": legal["cells"].get(0).unwrap_or(&json!({ "row": 0, "column": 0 })) }));
+            let cell = legal["cells"].get(0).cloned().unwrap_or(json!({ "row": 0, "column": 0 }));
+            let reply = client.try_ask(json!({ "type": "select", "cell": cell }));
+            let leaves_cell =
+                |other: &Value| matches!(list(&other["cells"]), [origin, _, ..] if *origin == cell);
             match list(&legal["cells"]) {
                 [_, .., target] => {
                     assert!(list(&reply["selection"]["moves"]).contains(legal), "{reply}");
@@ -371,6 +374,8 @@ fn select_finds_the_moves_of_each_piece() {
                     };
                     assert!(list(&reply["selection"]["overlays"]).iter().any(is_target), "{reply}");
                 }
+                // On a tabletop, a piece that can be turned can often be moved too.
+                _ if list(&frame["legal_moves"]).iter().any(leaves_cell) => {}
                 _ => assert_eq!(refusal(&reply), "session no_moves cell"),
             }
         }

@@ -11,6 +11,7 @@ mod playouts;
 mod replays;
 mod solo;
 mod submit;
+mod tabletop;
 
 use clap::Parser;
 
@@ -32,6 +33,8 @@ enum Benchmark {
     Agents,
     /// The cost of a move in the games for one player, and of a real-time tick
     Solo,
+    /// An operation on a tabletop package at the size limits
+    Tabletop,
     /// The delta view beside the full one, and a replay of a million moves
     Replays,
     /// Very many rooms, spectators and stored games
@@ -54,6 +57,7 @@ fn main() {
         Benchmark::Compare => compare::run(),
         Benchmark::Agents => agents::run(),
         Benchmark::Solo => solo::run(),
+        Benchmark::Tabletop => tabletop::run(),
         Benchmark::Replays => replays::run(),
         Benchmark::Crowds => crowds::run(),
         Benchmark::Playouts { seed, game, size } => playouts::run(game, size, seed),

@@ -7,6 +7,7 @@ mod decisions;
 mod play;
 mod records;
 mod replays;
+mod tabletop;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

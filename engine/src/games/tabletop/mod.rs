@@ -11,17 +11,17 @@ mod operation;
 mod package;
 mod picture;
 mod position;
+mod repeats;
 mod rules;
 mod shuffle;
 mod sight;
 mod words;
 
-use std::sync::Arc;
-
 pub use rules::Tabletop;
 
 use crate::agent::AgentDef;
 use crate::game::{GameDef, OracleDef, Trials};
+use crate::loops;
 use crate::protocol::Regime::WorstCase;
 use crate::protocol::{Effort, Error, Mode, Named, Span, choices, quoted};
 use crate::setup::{RuleDef, RuleValues, Settings, Size, Sizes};
@@ -69,6 +69,7 @@ pub static DEF: GameDef = GameDef {
             },
             requires: &[],
         },
+        loops::RULE,
     ],
     worlds: &[Named::new(RANDOM, "After a shuffle, every order is equally likely.")],
     agents: &[
@@ -86,7 +87,7 @@ pub static DEF: GameDef = GameDef {
     }],
     trials: Trials { max_steps: 1000, ..Trials::from_opening(0) },
     records: None,
-    configure: |settings| Ok(Arc::new(Tabletop::configured(settings)?)),
+    configure: |settings| Ok(loops::configured(Tabletop::configured(settings)?, &DEF, settings)),
 };
 
 impl Tabletop {
@@ -97,7 +98,9 @@ impl Tabletop {
             None if given.contains([':', '\n']) => given,
             None => {
                 let (given, names) = (quoted(given), choices(BUNDLED));
-                let problem = format!("{given} is neither {names}, nor the text of a package");
+                let problem = format!(
+                    "{given} is not YAML text or a bundled package's name, which is {names}"
+                );
                 return Err(package::refusal("unknown_package", problem));
             }
         };

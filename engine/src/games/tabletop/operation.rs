@@ -153,6 +153,15 @@ impl Operation {
         })
     }
 
+    /// The memory behind it, roughly, with what a position may come to hold for it.
+    pub fn heap_bytes(&self) -> usize {
+        match self {
+            Self::Pass | Self::End => 0,
+            Self::Convert(.., properties) => 256 * (1 + properties.iter().count()),
+            _ => 192,
+        }
+    }
+
     /// The piece that it acts on.
     pub fn piece(&self) -> Option<&Address> {
         match self {

@@ -74,7 +74,8 @@ pub struct Position {
     issued: u64,
     /// The places that wait for the world, the next one last.
     pub to_shuffle: Vec<usize>,
-    pub shuffles: usize,
+    /// How many claims and observations there have been. Each makes the position a new one.
+    pub remarks: usize,
     /// By object.
     pub conversions: Arc<BTreeMap<u64, Arc<Conversion>>>,
     /// The conversions that the last move ended.

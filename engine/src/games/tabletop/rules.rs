@@ -57,6 +57,8 @@ impl Rules for Tabletop {
 
     fn play(&self, state: &mut Position, played: &Operation) {
         state.retired.clear();
+        state.remarks +=
+            usize::from(matches!(played, Operation::Claim(..) | Operation::Observe(_)));
         state.agreed = if *played == Operation::End { state.agreed + 1 } else { 0 };
         match played {
             Operation::Move { from, to, count, facing } => {
@@ -72,6 +74,10 @@ impl Rules for Tabletop {
 
     fn ending(&self, _: &Position) -> Ending {
         Ending { winner: None, reason: "every seat agreed to end".into(), placings: Vec::new() }
+    }
+
+    fn move_bytes(&self, played: &Operation) -> usize {
+        played.heap_bytes()
     }
 
     fn state_bytes(&self) -> usize {

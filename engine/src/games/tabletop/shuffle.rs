@@ -42,7 +42,6 @@ impl Chance<Tabletop> for Shuffle {
             (piece.object, piece.trace) = (slot.object, slot.trace);
             *slot = piece;
         }
-        state.shuffles += 1;
     }
 
     fn write(&self, _: &Tabletop, _: &Position) -> String {

@@ -9,6 +9,7 @@ mod go;
 mod hexxagon;
 mod minesweeper;
 mod snake;
+mod tabletop;
 mod tetris;
 mod tictactoe;
 mod twenty48;

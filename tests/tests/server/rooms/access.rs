@@ -197,7 +197,7 @@ fn everything_told(server: &Server, spec: &Value, salt: &str) -> (String, String
     (positions, told.to_string())
 }
 
-fn blank_out_identities(value: &mut Value) {
+pub fn blank_out_identities(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(blank_out_identities),
         Value::Object(fields) => {

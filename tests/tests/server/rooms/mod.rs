@@ -9,6 +9,7 @@ mod durability;
 mod lobby;
 mod operators;
 mod play;
+mod tabletop;
 mod time;
 
 use grounded_decision_tests::{Postgres, Server, database};

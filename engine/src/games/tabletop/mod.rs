@@ -95,7 +95,7 @@ impl Tabletop {
         let (given, seats) = (settings.text("package"), settings.int("players") as usize);
         let text = match BUNDLED.iter().position(|name| name == given) {
             Some(bundled) => BUNDLED_TEXTS[bundled],
-            None if given.contains([':', '\n']) => given,
+            None if given.is_empty() || given.contains([':', '\n']) => given,
             None => {
                 let (given, names) = (quoted(given), choices(BUNDLED));
                 let problem = format!(

@@ -60,7 +60,8 @@ fn everything_told(server: &Server, salt: usize) -> [String; 4] {
             }
         }
     }
-    members.map(|mut member| {
+    // All stay connected until the last has asked, since a departure is pushed to the others.
+    members.each_mut().map(|member| {
         member.ask(json!({ "type": "watch", "room": room, "since": 0 }));
         member.try_ask(json!({ "type": "analyse", "room": room }));
         assert_eq!(

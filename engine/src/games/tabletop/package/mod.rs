@@ -65,7 +65,9 @@ pub fn load(text: &str, setup_id: &str, seats: usize) -> Result<Layout, Error> {
         let problem = format!("it is longer than the limit of {} KiB", MOST_BYTES >> 10);
         return Err(refusal("package_limit", problem));
     }
-    let documents = yaml::documents(text.trim_start_matches('\u{feff}'))?;
+    // Text copied from a web page has no-break spaces, which YAML does not count as spaces.
+    let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
+    let documents = yaml::documents(&text)?;
     let [parts, surfaces, setups] = by_role(&documents)?;
     let components = Components::read(&parts, &surfaces)?;
     let (ids, mut zones) = (unique_ids(&setups, "setup")?, 0);

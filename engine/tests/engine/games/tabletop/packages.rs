@@ -134,6 +134,7 @@ fn a_package_reads_the_same_however_it_was_saved() {
         ROADS.replace('\n', "\r"),
         ROADS.replace('\n', "  \n\n"),
         format!("\u{feff}---\n# Roads\n{ROADS}---\n"),
+        ROADS.replace(' ', "\u{a0}"),
         ROADS.to_uppercase(),
     ];
     let clean = Game::open(ROADS).frame(Some(0));

@@ -111,7 +111,7 @@ fn double(folder: &Path) {
         CREATE TEMP TABLE shift AS SELECT (SELECT max(number) FROM rooms) AS r, (SELECT max(id) FROM events) AS e;
         INSERT INTO rooms SELECT number + r, randomblob(16), head + e, length, due FROM rooms, shift;
         INSERT INTO events SELECT id + e, room + r, seq, iif(previous, previous + e, 0), entry FROM events, shift;
-        INSERT INTO listings SELECT room + r, game, status, private, ended_at, state FROM listings, shift;
+        INSERT INTO listings SELECT room + r, game, status, private, ended_at, state, result + e, ratings FROM listings, shift;
         INSERT INTO members SELECT room + r, player, game, status FROM members, shift;
         UPDATE server SET settled = (SELECT max(id) FROM events);";
     rusqlite::Connection::open(folder.join("rooms.sqlite"))

@@ -3,7 +3,6 @@
 Each step is a random legal move, and ends with an observation and a mask in the learner's hands.
 """
 
-import os
 import random
 import statistics
 import time
@@ -12,7 +11,7 @@ from typing import Any
 
 import numpy as np
 import pyspiel
-from engines import PROGRAMS, verdict_word
+from engines import verdict_word
 from open_spiel.python import rl_environment
 from pettingzoo.classic.connect_four import connect_four
 from pettingzoo.classic.go import go
@@ -83,7 +82,6 @@ def report(game: str, theirs: str, zoo: Callable[[], Any], **spec: Any) -> None:
         )
 
 
-os.environ.setdefault("GROUNDED_BIN", str(PROGRAMS / "grounded-decision"))
 report("connect4", "connect_four", connect_four.raw_env)
 # OpenSpiel ends a game after twice as many moves as there are points.
 report("go", "go(board_size=9)", lambda: go.raw_env(board_size=9), size="9x9", max_steps=162)

@@ -9,11 +9,17 @@ mod floor;
 mod idle;
 mod playouts;
 mod replays;
+mod requests;
+mod soak;
 mod solo;
 mod submit;
 mod tabletop;
 
+use std::path::Path;
+use std::time::Duration;
+
 use clap::Parser;
+use grounded_decision_tests::{Server, binary};
 
 // As in the server, for the figures that are taken in this process.
 #[global_allocator]
@@ -41,6 +47,13 @@ enum Benchmark {
     Crowds,
     /// CPU for a move on the nodes, PostgreSQL and NATS
     Cluster,
+    /// Every game through every request, view and command
+    Requests,
+    /// Memory, open files and a player's latency among badly behaved clients
+    Soak {
+        #[arg(default_value_t = 1200)]
+        seconds: u64,
+    },
     /// Random moves a second, through the rules alone and through sessions
     Playouts { seed: i64, game: String, size: Option<String> },
     /// Serve as the floor
@@ -60,9 +73,22 @@ fn main() {
         Benchmark::Tabletop => tabletop::run(),
         Benchmark::Replays => replays::run(),
         Benchmark::Crowds => crowds::run(),
+        Benchmark::Requests => requests::run(),
+        Benchmark::Soak { seconds } => soak::run(seconds),
         Benchmark::Playouts { seed, game, size } => playouts::run(game, size, seed),
         Benchmark::Floor { reply_bytes } => floor::serve(reply_bytes),
     }
+}
+
+/// Beside the binary, since the system's scratch folder may be in memory.
+fn scratch_folder() -> tempfile::TempDir {
+    tempfile::tempdir_in(binary().parent().unwrap()).unwrap()
+}
+
+/// A server with its store in `folder`, which drops a client after `silence`.
+fn durable_server(folder: &Path, silence: Duration) -> Server {
+    let silence = silence.as_secs().to_string();
+    Server::start(&["--store", folder.to_str().unwrap(), "--max-silence-seconds", &silence])
 }
 
 /// The value that `share` of the samples do not pass.

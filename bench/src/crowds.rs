@@ -1,12 +1,12 @@
 //! Very many rooms at once, one room with very many spectators, and a store with very many games.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use grounded_decision_tests::{Member, Server, binary, endless_game, move_request, shuttle};
+use grounded_decision_tests::{Member, Server, endless_game, move_request, shuttle};
 use serde_json::{Value, json};
 
-use crate::quantile;
+use crate::{durable_server, quantile, scratch_folder};
 
 const ROOMS: usize = 10_000;
 const SPECTATORS: usize = 5000;
@@ -15,13 +15,8 @@ const MOVES: usize = 20;
 const DOUBLINGS: usize = 10;
 const STORED: usize = 1000;
 
-/// Beside the binary, since the system's scratch folder may be in memory.
-fn folder() -> tempfile::TempDir {
-    tempfile::tempdir_in(binary().parent().unwrap()).unwrap()
-}
-
 fn serve(folder: &Path) -> Server {
-    Server::start(&["--store", folder.to_str().unwrap(), "--max-silence-seconds", "600"])
+    durable_server(folder, Duration::from_secs(600))
 }
 
 /// Reads up to the update with this version, keeping nothing.
@@ -66,7 +61,7 @@ fn play_everywhere(rooms: &mut [(Value, [Member; 2])], version: usize, notation:
 
 fn many_rooms() {
     let files = rlimit::Resource::NOFILE.get_soft().unwrap() as usize;
-    let (folder, count) = (folder(), ROOMS.min((files - 64) / 2));
+    let (folder, count) = (scratch_folder(), ROOMS.min((files - 64) / 2));
     let server = serve(folder.path());
     let mut rooms = started_rooms(&server, count, &endless_game());
     let (cpu, started) = (server.cpu(), Instant::now());
@@ -82,7 +77,7 @@ fn many_rooms() {
 }
 
 fn many_spectators() {
-    let folder = folder();
+    let folder = scratch_folder();
     let server = serve(folder.path());
     let mut rooms = started_rooms(&server, 1, &endless_game());
     let watch = |_| {
@@ -146,7 +141,7 @@ fn time_store(folder: &Path, games: usize, player: &Member) {
 }
 
 fn many_games() {
-    let folder = folder();
+    let folder = scratch_folder();
     let server = serve(folder.path());
     let mut rooms =
         started_rooms(&server, STORED, &json!({ "game": "tictactoe", "agents": ["you", "you"] }));

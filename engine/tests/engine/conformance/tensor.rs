@@ -45,8 +45,9 @@ fn an_action_plays_its_move_and_means_the_same_in_every_position() {
     let specs = specs();
     for game in games() {
         let has_space = specs.iter().any(|spec| spec["game"] == game["name"]);
-        let moves_are_free_text = game["name"] == "game42" || game["name"] == "tabletop";
-        assert_ne!(has_space, moves_are_free_text, "{}", game["name"]);
+        let has_no_numbers =
+            ["game42", "tabletop", "dash"].iter().any(|name| game["name"] == *name);
+        assert_ne!(has_space, has_no_numbers, "{}", game["name"]);
     }
     for spec in specs {
         let (mut by_action, mut by_text, mut batched) = (learner(), Client::lean(), Client::lean());

@@ -11,6 +11,10 @@ mod loops;
 mod patch;
 mod replay;
 mod room;
-mod setup;
+mod specs;
 mod statistics;
 mod support;
+
+// The manual's example is written to be copied into the engine, so it finds these under `crate`.
+use grounded_decision_engine::{agent, game, level, prose, rng, search, setup, worker};
+use grounded_decision_protocol as protocol;

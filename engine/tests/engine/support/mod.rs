@@ -1,6 +1,8 @@
 //! A client of an in-process endpoint, and other people's test data.
 
 mod dash;
+#[path = "../../../../examples/nim/mod.rs"]
+mod nim;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -16,9 +18,9 @@ use grounded_decision_protocol::{Limits, Request, decode};
 use jsonschema::Validator;
 use serde_json::{Value, json};
 
-/// Every registered game, and one that uses what they do not.
+/// Every registered game, one that uses what they do not, and the manual's example.
 pub static GAMES: LazyLock<Vec<&GameDef>> =
-    LazyLock::new(|| REGISTRY.iter().copied().chain([&dash::DEF]).collect());
+    LazyLock::new(|| REGISTRY.iter().copied().chain([&dash::DEF, &nim::DEF]).collect());
 
 static REPLIES: LazyLock<Validator> = LazyLock::new(|| validator("Reply"));
 

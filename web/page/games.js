@@ -6,8 +6,8 @@ import { withinLevel } from "./server.js";
 
 /**
  * @typedef {object} Showing
- * @property {string} blurb
- * @property {string} how To play it.
+ * @property {string} [blurb]
+ * @property {string} [how] To play it.
  * @property {number} moves How far into a game its picture is taken.
  * @property {Partial<SessionSpec>} [poster] The settings of that game.
  * @property {boolean} [hasHomes] Whether each side starts at an edge of its own.
@@ -109,7 +109,10 @@ const SHOWINGS = {
  * @param {string} game
  * @returns {Showing}
  */
-export const showing = (game) => ({ blurb: "", how: "", moves: 10, rate: 2, ...SHOWINGS[game] });
+export const showing = (game) => SHOWINGS[game] ?? { moves: 2, rate: 1 };
+
+/** @param {GameInfo} game */
+export const blurbOf = ({ name, guide }) => showing(name).blurb ?? guide.split(/(?<=\.) /)[0];
 
 /** An opponent that a newcomer can beat, and whose moves come with evidence. */
 export const firstOpponent = () => withinLevel("grounded:2");

@@ -1,8 +1,8 @@
 // Every game is played on the page with real clicks, keys and touches.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { connect } from "../client/client.js";
 import {
   PHONE,
   boardOf,
@@ -18,7 +18,7 @@ import {
   typeMove,
   useSite,
 } from "./page-support.js";
-import { until } from "./support.js";
+import { BINARY, until } from "./support.js";
 
 const site = useSite();
 const ARROWS = { up: "ArrowUp", down: "ArrowDown", left: "ArrowLeft", right: "ArrowRight" };
@@ -71,14 +71,12 @@ const HANDS = {
   game42: [RIVAL, byCell],
 };
 
-test("these tests know every game in the catalogue", async () => {
-  const client = await connect(site.server.socketUrl);
-  const { games } = await client.describe();
-  client.close();
-  assert.deepEqual(games.map((game) => game.name).sort(), [...Object.keys(HANDS), "breakout", "tabletop"].sort());
-});
+/** These have tests of their own. */
+const APART = ["breakout", "tabletop"];
+const { catalogue } = JSON.parse(execFileSync(BINARY, ["serve", "--stdio"], { input: '{"type":"describe"}' }));
 
-for (const [game, [settings, ...hands]] of Object.entries(HANDS)) {
+for (const { name: game, players } of catalogue.games.filter(({ name }) => !APART.includes(name))) {
+  const [settings, ...hands] = HANDS[game] ?? [`agents=${players.map((_, seat) => (seat ? "random" : "you"))}`];
   const ways = [...hands, byTyping, byList];
   test(`${game} is played ${ways.map((way) => way.name).join(", ")}`, async (t) => {
     const page = await site.visit(t, `play?game=${game}&seed=1&${settings}`);

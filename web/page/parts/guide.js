@@ -16,7 +16,7 @@ export const promiseList = (game) =>
  * @param {boolean} isPlaying Whether the reader has a seat.
  */
 export function guideCard(game, isPlaying) {
-  const { how } = showing(game.name);
+  const { how = game.guide } = showing(game.name);
   const promises = h("details", {}, h("summary", {}, "What the gate checks"), promiseList(game));
-  return isPlaying && how ? card("How to play", h("p", {}, how), promises) : h("div", "card", promises);
+  return isPlaying ? card("How to play", h("p", {}, how), promises) : h("div", "card", promises);
 }

@@ -2,7 +2,7 @@
 
 import { address, specAddress } from "../address.js";
 import { fill, h, icon } from "../dom.js";
-import { quickSpec, showing, watchSpec } from "../games.js";
+import { blurbOf, quickSpec, showing, watchSpec } from "../games.js";
 import { posterMaker, tile } from "../parts/posters.js";
 import { showcase } from "../parts/showcase.js";
 import { catalogue, gameInfo, withinLevel } from "../server.js";
@@ -55,8 +55,9 @@ export async function show({ root, signal }) {
 }
 
 /** @param {GameInfo} game */
-function roomTile({ name, title }) {
-  return tile({ title, href: address("lobby", { game: name }), text: showing(name).blurb, poster: h("div") });
+function roomTile(game) {
+  const href = address("lobby", { game: game.name });
+  return tile({ title: game.title, href, text: blurbOf(game), poster: h("div") });
 }
 
 /**
@@ -64,7 +65,7 @@ function roomTile({ name, title }) {
  * @param {ReturnType<typeof posterMaker>} makePoster
  */
 function gameTile(game, makePoster) {
-  const { blurb, moves, poster, isForPeople } = showing(game.name);
+  const { moves, poster, isForPeople } = showing(game.name);
   const link = (/** @type {string} */ label, /** @type {string} */ href, style = "") =>
     Object.assign(linkButton(label, href, `small ${style}`), { ariaLabel: `${label} ${game.title}` });
   const href = specAddress("play", quickSpec(game));
@@ -72,7 +73,7 @@ function gameTile(game, makePoster) {
     {
       title: game.title,
       href,
-      text: blurb,
+      text: blurbOf(game),
       poster: makePoster({ game: game.name, agents: ["search:1"], seed: 1, ...poster }, moves),
     },
     link("Play", href, "primary"),

@@ -6,6 +6,7 @@
 
 pub mod agent;
 pub mod audit;
+mod bits;
 pub mod catalogue;
 pub mod compare;
 pub mod decisions;

@@ -7,7 +7,7 @@ use super::{Heaps, MOST_HEAPS, Nim, Take};
 use crate::game::{Agents, Rules};
 use crate::level::Level;
 use crate::rng::Rng;
-use crate::search::alpha_beta::{self, Focus, Node, Report, WIN};
+use crate::search::alpha_beta::{self, Node, Report, WIN};
 use crate::worker::{Interrupted, Worker};
 
 const SEARCH_NODES: u64 = 100_000;
@@ -30,8 +30,7 @@ impl Agents for Nim {
         let mut moves = self.move_list(view);
         rng.shuffle(&mut moves);
         let budget = level.budget(SEARCH_NODES);
-        let (ranked, report) = alpha_beta::search(view, &moves, Focus::BestMove, budget, worker)?;
-        Ok((ranked[0].0, report))
+        alpha_beta::best_move(view, &moves, budget, worker)
     }
 }
 

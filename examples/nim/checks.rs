@@ -1,7 +1,7 @@
 //! The gate: a move must leave a nim-sum of 0.
 
 use super::{Heaps, Nim, Take};
-use crate::game::Checks;
+use crate::game::{Checks, check};
 use crate::level::Level;
 use crate::protocol::{Check, Named, Text};
 use crate::worker::{Interrupted, Worker};
@@ -44,8 +44,8 @@ impl Checks for Nim {
     }
 
     fn explain(&self, _: &Heaps, _: &Take, nim_sum: &usize) -> Vec<Check> {
-        let explanation = format!("The move leaves a nim-sum of {nim_sum}.").into();
-        vec![Check { name: BALANCES.name, passed: self.passes(nim_sum), explanation }]
+        let explanation = format!("The move leaves a nim-sum of {nim_sum}.");
+        vec![check(BALANCES, self.passes(nim_sum), explanation)]
     }
 
     fn lapse(&self, _: &Heaps, _: &usize) -> Text {

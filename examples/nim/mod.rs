@@ -15,7 +15,7 @@ use rules::{Heaps, MOST_HEAPS, Nim, Take};
 use crate::agent::AgentDef;
 use crate::game::{GameDef, OracleDef, Trials};
 use crate::protocol::Regime::WorstCase;
-use crate::protocol::{Effort, Mode, Span};
+use crate::protocol::{Effort, Mode};
 use crate::setup::{RuleDef, RuleValues, Size, Sizes};
 
 pub static DEF: GameDef = GameDef {
@@ -29,11 +29,7 @@ pub static DEF: GameDef = GameDef {
         name: "heaps",
         label: "Heaps",
         help: "The first has three counters, and each other has one more than the last.",
-        values: RuleValues::Int {
-            span: Span::new(2, MOST_HEAPS as i64),
-            default: 4,
-            zero_is_off: false,
-        },
+        values: RuleValues::int(2, MOST_HEAPS as i64, 4),
         requires: &[],
     }],
     worlds: &[],

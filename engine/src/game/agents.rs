@@ -38,5 +38,8 @@ pub trait Agents: Rules {
 pub trait Thought: Clone + Send {
     /// One line for the panel.
     fn note(&self) -> Text;
-    fn metrics(&self) -> Scalars;
+
+    fn metrics(&self) -> Scalars {
+        Scalars::default()
+    }
 }

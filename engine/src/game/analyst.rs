@@ -14,6 +14,13 @@ pub struct Inquiry {
     pub moves: bool,
 }
 
+impl Inquiry {
+    /// The stages of an analysis to go through: at a quick effort only the first.
+    pub fn stages<T>(self, all: &[T]) -> &[T] {
+        if self.effort == Effort::Quick { &all[..1] } else { all }
+    }
+}
+
 /// How a position or a move stands for the seat to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rating {
@@ -41,6 +48,18 @@ pub struct RatedMove<M> {
     pub candidate: M,
     pub rating: Rating,
     pub note: Text,
+}
+
+impl<M> RatedMove<M> {
+    /// What moves are ranked by.
+    pub fn merit(&self) -> (f64, Option<f64>) {
+        (self.rating.value, self.rating.score)
+    }
+
+    /// The first of those with the most merit.
+    pub fn best(moves: &[Self]) -> Option<&Self> {
+        moves.iter().reduce(|best, other| if other.merit() > best.merit() { other } else { best })
+    }
 }
 
 /// An analysis before its moves are named and ranked.

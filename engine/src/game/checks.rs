@@ -2,7 +2,7 @@
 
 use super::Rules;
 use crate::level::Level;
-use crate::protocol::{Check, Text};
+use crate::protocol::{Check, Named, Text};
 use crate::worker::{Interrupted, Worker};
 
 pub trait Checks: Rules {
@@ -55,4 +55,9 @@ pub trait Checks: Rules {
 
     /// Why no move passes, given the evidence on the best one.
     fn lapse(&self, view: &Self::View, evidence: &Self::Evidence) -> Text;
+}
+
+/// The result of one of a game's checks, for [`Checks::explain`].
+pub fn check(named: Named, passed: bool, explanation: impl Into<Text>) -> Check {
+    Check { name: named.name, passed, explanation: explanation.into() }
 }

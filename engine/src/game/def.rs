@@ -93,6 +93,19 @@ impl Metric {
         ..Self::WIN_RATE
     };
     pub(crate) const POINTS: Self = Self { name: "points", ..Self::WIN_RATE };
+
+    /// A game that is not won counts as the longest that the comparison allows.
+    pub const fn moves_to_win(name: &'static str) -> Self {
+        Self {
+            name,
+            higher_is_better: false,
+            is_share: false,
+            of: |finish| {
+                let is_won = finish.outcome.winner.is_some();
+                Number::new(if is_won { finish.moves } else { finish.max_steps } as f64)
+            },
+        }
+    }
 }
 
 /// A configured game of any type.

@@ -15,7 +15,7 @@ pub mod tensor;
 
 pub use agents::{Agents, Thought};
 pub use analyst::{Analyst, Appraisal, Finding, Inquiry, Question, RatedMove, Rating, unanswered};
-pub use checks::Checks;
+pub use checks::{Checks, check};
 pub use def::{AnyGame, Finish, GameDef, Metric, OracleDef, Trials};
 pub use notation::Notation;
 pub use picture::{Change, Event, Picture, Progress};

@@ -137,6 +137,17 @@ pub fn search<N: Node>(
     Ok((ranked, report))
 }
 
+/// The first of the best of `moves`, as [`search`] finds it.
+pub fn best_move<N: Node>(
+    root: &N,
+    moves: &[N::Move],
+    budget: u64,
+    worker: &mut Worker,
+) -> Result<(N::Move, Report), Interrupted> {
+    let (ranked, report) = search(root, moves, Focus::BestMove, budget, worker)?;
+    Ok((ranked[0].0, report))
+}
+
 /// A score as seen from `plies` earlier: a win or loss is that much further away.
 fn further(score: i32, plies: i32) -> i32 {
     if score.abs() > DECIDED { score - score.signum() * plies } else { score }

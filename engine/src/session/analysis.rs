@@ -6,9 +6,8 @@ use crate::protocol::{AnalysedMove, Analysis, Number};
 /// Names the appraisal's moves and puts the best first.
 pub(super) fn ranked<G: Game>(game: &G, view: &G::View, appraisal: Appraisal<G::Move>) -> Analysis {
     let Appraisal { method, rating, summary, mut moves, heat, metrics } = appraisal;
-    let merit = |rated: &RatedMove<G::Move>| (rated.rating.value, rated.rating.score);
-    moves.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).expect("ratings are finite"));
-    let top = moves.first().map(merit);
+    moves.sort_by(|a, b| b.merit().partial_cmp(&a.merit()).expect("ratings are finite"));
+    let top = moves.first().map(RatedMove::merit);
     let named = |rated: RatedMove<G::Move>| AnalysedMove {
         notation: game.notation(&rated.candidate),
         description: game.describe(view, &rated.candidate),
@@ -16,7 +15,7 @@ pub(super) fn ranked<G: Game>(game: &G, view: &G::View, appraisal: Appraisal<G::
         value: Some(Number::new(rated.rating.value)),
         score: rated.rating.score.map(Number::new),
         exact: rated.rating.exact,
-        best: Some(merit(&rated)) == top,
+        best: Some(rated.merit()) == top,
         note: rated.note,
     };
     Analysis {

@@ -56,6 +56,15 @@ pub enum RuleValues {
 }
 
 impl RuleValues {
+    pub const fn int(minimum: i64, maximum: i64, default: i64) -> Self {
+        Self::Int { span: Span::new(minimum, maximum), default, zero_is_off: false }
+    }
+
+    /// A whole number that 0 turns off.
+    pub const fn int_or_off(minimum: i64, maximum: i64, default: i64) -> Self {
+        Self::Int { span: Span::new(minimum, maximum), default, zero_is_off: true }
+    }
+
     fn default(&self) -> Scalar {
         match *self {
             Self::Int { default, .. } => Scalar::Int(default),

@@ -8,7 +8,7 @@ use super::rules::Position;
 use crate::game::{Agents, Rules, Thought};
 use crate::level::Level;
 use crate::prose::counted;
-use crate::protocol::{Scalars, Text};
+use crate::protocol::Text;
 use crate::rng::Rng;
 use crate::worker::{Interrupted, Worker};
 use crate::world::Future;
@@ -37,10 +37,6 @@ impl Thought for Intent {
                 format!("aims, looking {} ahead", counted(flights, "flight")).into()
             }
         }
-    }
-
-    fn metrics(&self) -> Scalars {
-        Scalars::default()
     }
 }
 

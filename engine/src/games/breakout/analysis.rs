@@ -9,7 +9,7 @@ use super::planner::{Plan, Spins};
 use super::rules::Position;
 use crate::game::{Analyst, Appraisal, Inquiry, RatedMove, Rating};
 use crate::prose::counted;
-use crate::protocol::{Effort, Scalars};
+use crate::protocol::Scalars;
 use crate::worker::{Halt, Interrupted, Worker, within_budget};
 
 struct Stage {
@@ -172,9 +172,7 @@ impl Breakout {
 
         let rated = |(shift, safety)| self.rated(view, shift, safety, &plan);
         let moves: Vec<_> = Shift::ALL.into_iter().zip(safeties).map(rated).collect();
-        let merit = |rated: &RatedMove<Shift>| (rated.rating.value, rated.rating.score);
-        let best = moves.iter().reduce(|a, b| if merit(b) > merit(a) { b } else { a });
-        let best = best.expect("there are three moves");
+        let best = RatedMove::best(&moves).expect("there are three moves");
         let (ticks, note) = (counted(landing.ticks, "tick"), &best.note);
         Ok(Appraisal {
             method: "flight search",
@@ -195,11 +193,7 @@ impl Analyst for Breakout {
         worker: &mut Worker,
         report: &mut dyn FnMut(Appraisal<Shift>),
     ) -> Result<(), Interrupted> {
-        let stages: &[Stage] = match inquiry.effort {
-            Effort::Quick => &[QUICK],
-            Effort::Deep | Effort::Exact => &[QUICK, DEEP],
-        };
-        for stage in stages {
+        for stage in inquiry.stages(&[QUICK, DEEP]) {
             let mut appraisal = self.appraise(view, stage, worker)?;
             appraisal.moves.retain(|_| inquiry.moves);
             report(appraisal);

@@ -11,7 +11,7 @@ use super::fan::Fan;
 use super::field::Breakout;
 use super::paddle::Shift;
 use super::rules::Position;
-use crate::game::Checks;
+use crate::game::{Checks, check};
 use crate::level::Level;
 use crate::protocol::{Check, Named, Text};
 use crate::worker::{Interrupted, Worker};
@@ -107,24 +107,22 @@ impl Checks for Breakout {
     }
 
     fn explain(&self, _: &Position, _: &Shift, outlook: &Outlook) -> Vec<Check> {
-        let check =
-            |named: Named, passed, explanation| Check { name: named.name, passed, explanation };
-        let meets = || check(MEETS_BALL, true, "The paddle can reach the ball in time.".into());
+        let meets = || check(MEETS_BALL, true, "The paddle can reach the ball in time.");
         match *outlook {
             Outlook::Misses => {
-                vec![check(MEETS_BALL, false, "The paddle cannot reach the ball in time.".into())]
+                vec![check(MEETS_BALL, false, "The paddle cannot reach the ball in time.")]
             }
             Outlook::Exposed(Reverse(spins)) => {
                 let explanation = format!("After this move {}.", self.exposure(spins));
-                vec![meets(), check(SPIN_PROOF, false, explanation.into())]
+                vec![meets(), check(SPIN_PROOF, false, explanation)]
             }
             Outlook::SpinProof => {
                 let explanation = "A return is in reach that no spin beats at the next landing.";
-                vec![meets(), check(SPIN_PROOF, true, explanation.into())]
+                vec![meets(), check(SPIN_PROOF, true, explanation)]
             }
             Outlook::Clears => vec![
-                check(MEETS_BALL, true, "The ball clears the wall before it lands.".into()),
-                check(SPIN_PROOF, true, "No spin is still to come.".into()),
+                check(MEETS_BALL, true, "The ball clears the wall before it lands."),
+                check(SPIN_PROOF, true, "No spin is still to come."),
             ],
         }
     }

@@ -29,19 +29,8 @@ pub use spin::Spin;
 use crate::agent::AgentDef;
 use crate::game::{GameDef, Metric, OracleDef, Trials};
 use crate::protocol::Regime::{Expected, WorstCase};
-use crate::protocol::{Effort, Mode, Named, Number};
+use crate::protocol::{Effort, Mode, Named};
 use crate::world::RANDOM;
-
-/// A game that leaves a brick standing counts as the longest that the comparison allows.
-const TICKS_TO_CLEAR: Metric = Metric {
-    name: "ticks to clear",
-    higher_is_better: false,
-    is_share: false,
-    of: |finish| {
-        let is_cleared = finish.outcome.winner.is_some();
-        Number::new(if is_cleared { finish.moves } else { finish.max_steps } as f64)
-    },
-};
 
 pub static DEF: GameDef = GameDef {
     name: "breakout",
@@ -95,7 +84,11 @@ pub static DEF: GameDef = GameDef {
             effort: Effort::Deep,
         },
     ],
-    trials: Trials { max_steps: 200_000, opening_plies: 0, solo_metric: TICKS_TO_CLEAR },
+    trials: Trials {
+        max_steps: 200_000,
+        opening_plies: 0,
+        solo_metric: Metric::moves_to_win("ticks to clear"),
+    },
     records: None,
     configure: |settings| Ok(Arc::new(Breakout::new(settings)?)),
 };

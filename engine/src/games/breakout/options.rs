@@ -19,10 +19,6 @@ pub(super) const SIZES: Sizes = Sizes {
 
 pub(super) const PADDLE_WIDTHS: Span = Span::new(2, 8);
 
-const fn int(minimum: i64, maximum: i64, default: i64) -> RuleValues {
-    RuleValues::Int { span: Span::new(minimum, maximum), default, zero_is_off: false }
-}
-
 const fn rule(
     name: &'static str,
     label: &'static str,
@@ -36,23 +32,28 @@ pub(super) const RULES: &[RuleDef] = &[
     rule(
         "ball_speed",
         "Ball speed",
-        int(1, 16, 3),
+        RuleValues::int(1, 16, 3),
         "The ball's steps in a tick. Each takes it an eighth of a cell up or down.",
     ),
     rule(
         "paddle_speed",
         "Paddle speed",
-        int(4, 128, 32),
+        RuleValues::int(4, 128, 32),
         "How far the paddle moves in a tick, in 64ths of a cell.",
     ),
     rule(
         "epsilon",
         "Spin",
-        int(0, MAX_DRIFT as i64, 4),
+        RuleValues::int(0, MAX_DRIFT as i64, 4),
         "The most spin that the world adds at a bounce off the paddle. A spin of 32 turns a \
          vertical ball into a diagonal one.",
     ),
-    rule("lives", "Lives", int(1, 99, 3), "The game ends when this many balls are lost."),
+    rule(
+        "lives",
+        "Lives",
+        RuleValues::int(1, 99, 3),
+        "The game ends when this many balls are lost.",
+    ),
     rule(
         "paddle_width",
         "Paddle width",
@@ -68,7 +69,7 @@ pub(super) const RULES: &[RuleDef] = &[
     rule(
         "stall_returns",
         "Stall limit",
-        RuleValues::Int { span: Span::new(2, 100), default: 10, zero_is_off: true },
+        RuleValues::int_or_off(2, 100, 10),
         "When the paddle has returned the ball this many times since a brick last fell, one \
          crumbles, so that every game ends.",
     ),

@@ -5,7 +5,7 @@ use super::{Checkers, Move, State};
 use crate::game::Agents;
 use crate::level::Level;
 use crate::rng::Rng;
-use crate::search::alpha_beta::{self, Focus, Report};
+use crate::search::alpha_beta::{self, Report};
 use crate::worker::{Interrupted, Worker};
 
 const SEARCH_NODES: u64 = 150_000;
@@ -31,8 +31,6 @@ impl Agents for Checkers {
         rng.shuffle(&mut moves);
         let budget = level.budget(if moves.len() == 1 { FORCED_MOVE_NODES } else { SEARCH_NODES });
         let past = Past::new(*self, view, Repeats::Second);
-        let (ranked, report) =
-            alpha_beta::search(&past.root(), &moves, Focus::BestMove, budget, worker)?;
-        Ok((ranked[0].0, report))
+        alpha_beta::best_move(&past.root(), &moves, budget, worker)
     }
 }

@@ -8,11 +8,11 @@ use super::branch::{Past, Repeats};
 use super::position::{Move, Moves};
 use super::prover::Prover;
 use super::{Checkers, State};
-use crate::game::Checks;
+use crate::game::{Checks, check};
 use crate::level::Level;
 use crate::prose::plies;
 use crate::protocol::{Check, Named, Text};
-use crate::search::alpha_beta::{self, Focus, WIN, plies_to_end};
+use crate::search::alpha_beta::{self, WIN, plies_to_end};
 use crate::worker::{Halt, Interrupted, Worker, within_budget};
 
 pub(super) const NO_FORCED_LOSS: Named = Named::new(
@@ -148,9 +148,7 @@ impl Checks for Checkers {
             _ => {
                 let past = Past::new(*self, view, Repeats::Second);
                 let budget = survey.level.budget(FALLBACK_NODES);
-                let (ranked, _) =
-                    alpha_beta::search(&past.root(), &safest, Focus::BestMove, budget, worker)?;
-                Ok(ranked[0].0)
+                Ok(alpha_beta::best_move(&past.root(), &safest, budget, worker)?.0)
             }
         }
     }
@@ -159,7 +157,7 @@ impl Checks for Checkers {
         let passed = self.passes(evidence);
         let can = if passed { "cannot" } else { "can" };
         let explanation = format!("{} {can} force {}.", view.rival(), evidence.harm());
-        vec![Check { name: NO_FORCED_LOSS.name, passed, explanation: explanation.into() }]
+        vec![check(NO_FORCED_LOSS, passed, explanation)]
     }
 
     fn lapse(&self, view: &State, evidence: &Prospect) -> Text {

@@ -22,7 +22,7 @@ use crate::agent::AgentDef;
 use crate::game::{GameDef, OracleDef, Trials};
 use crate::loops;
 use crate::protocol::Regime::WorstCase;
-use crate::protocol::{Effort, Mode, Span};
+use crate::protocol::{Effort, Mode};
 use crate::setup::{RuleDef, RuleValues, Size, Sizes};
 
 const REPETITION: &str = "repetition";
@@ -50,11 +50,7 @@ pub static DEF: GameDef = GameDef {
             label: "Quiet plies",
             help: "Draws the game after this many plies with no capture and no move by a man.",
             requires: &[],
-            values: RuleValues::Int {
-                span: Span::new(1, LONGEST_LULL as i64),
-                default: 80,
-                zero_is_off: true,
-            },
+            values: RuleValues::int_or_off(1, LONGEST_LULL as i64, 80),
         },
         loops::RULE,
     ],

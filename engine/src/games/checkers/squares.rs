@@ -3,6 +3,7 @@
 //! Square 1 is bit 1, and a bit is left out after every eighth square. So each diagonal step is a
 //! shift by 4 or 5, and one that leaves the board lands on no square.
 
+use crate::bits::members;
 use crate::protocol::Point;
 
 /// A set of squares.
@@ -79,10 +80,6 @@ pub(super) fn packed(squares: Squares) -> u32 {
 }
 
 /// In the order of their numbers.
-pub(super) fn each(mut squares: Squares) -> impl Iterator<Item = Square> {
-    std::iter::from_fn(move || {
-        let first = (squares != 0).then(|| Square(squares.trailing_zeros() as u8))?;
-        squares &= squares - 1;
-        Some(first)
-    })
+pub(super) fn each(squares: Squares) -> impl Iterator<Item = Square> {
+    members(squares).map(|place| Square(place as u8))
 }

@@ -6,7 +6,6 @@ use super::rules::NAMES;
 use super::{ChineseCheckers, Move, Position};
 use crate::game::{Analyst, Appraisal, Inquiry, Notation, RatedMove, Rating, Rules, Thought};
 use crate::prose::plies;
-use crate::protocol::Effort;
 use crate::search::alpha_beta::{self, Focus, WIN, plies_to_end};
 use crate::worker::{Interrupted, Worker};
 
@@ -39,12 +38,8 @@ impl Analyst for ChineseCheckers {
         worker: &mut Worker,
         report: &mut dyn FnMut(Appraisal<Move>),
     ) -> Result<(), Interrupted> {
-        let budgets: &[u64] = match inquiry.effort {
-            Effort::Quick => &[QUICK_NODES],
-            Effort::Deep | Effort::Exact => &[QUICK_NODES, DEEP_NODES],
-        };
         let focus = if inquiry.moves { Focus::EveryMove } else { Focus::BestMove };
-        for &budget in budgets {
+        for &budget in inquiry.stages(&[QUICK_NODES, DEEP_NODES]) {
             let (ranked, reached) =
                 self.contest(view, &self.move_list(view), focus, budget, worker)?;
             let rate = |&(candidate, score): &(Move, i32)| self.rate(view, candidate, score);

@@ -5,7 +5,7 @@
 use super::course::PIECES;
 use super::rules::NAMES;
 use super::{ChineseCheckers, Move, Position};
-use crate::game::{Checks, Rules};
+use crate::game::{Checks, Rules, check};
 use crate::level::Level;
 use crate::prose::counted;
 use crate::protocol::{Check, Named, Text};
@@ -136,11 +136,6 @@ impl Checks for ChineseCheckers {
             format!("The piece moved is one of those behind; the rearmost is now {lag}.")
         } else {
             format!("The rearmost piece is left {lag}; the limit is {MOST_LAG}.")
-        };
-        let check = |named: Named, passed, explanation: String| Check {
-            name: named.name,
-            passed,
-            explanation: explanation.into(),
         };
         vec![
             check(NO_RETREAT, evidence.holds_ground(), ground),

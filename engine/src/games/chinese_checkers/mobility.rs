@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::course::PIECES;
-use super::star::{DIRECTIONS, Hole, Holes, Lattice, places};
+use super::star::{DIRECTIONS, Hole, Holes, Lattice};
+use crate::bits::members;
 
 /// A step, or any chain of hops with these ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,11 +57,11 @@ impl Mobility {
     #[inline(always)]
     fn add<const LATTICE: usize>(&mut self, own: Holes, occupied: Holes) {
         let (word, lattice) = (own.words()[LATTICE], Lattice::new(LATTICE, occupied));
-        for place in places(word & lattice.take_offs()) {
+        for place in members(word & lattice.take_offs()) {
             let from = Hole::new(LATTICE, place);
             self.hops.push((from, lattice.landings(from)));
         }
-        for place in places(word) {
+        for place in members(word) {
             self.steps |= lattice.steps(place) << (DIRECTIONS.len() * self.pieces.len());
             self.pieces.push(Hole::new(LATTICE, place));
         }
@@ -76,19 +77,19 @@ impl Mobility {
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(Move)) {
         for &(from, landings) in &self.hops {
-            places(landings).for_each(|place| visit(Self::hop(from, place)));
+            members(landings).for_each(|place| visit(Self::hop(from, place)));
         }
-        places(self.steps).for_each(|place| visit(self.step(place)));
+        members(self.steps).for_each(|place| visit(self.step(place)));
     }
 
     /// A different move for each `index` below [`Self::count`].
     #[inline]
     pub fn get(&self, index: usize) -> Move {
         let Some(index) = index.checked_sub(self.steps.count_ones() as usize) else {
-            return self.step(places(self.steps).nth(index).expect("the steps were counted"));
+            return self.step(members(self.steps).nth(index).expect("the steps were counted"));
         };
         let chains =
-            |&(from, ends): &(Hole, u64)| places(ends).map(move |end| Self::hop(from, end));
+            |&(from, ends): &(Hole, u64)| members(ends).map(move |end| Self::hop(from, end));
         self.hops.iter().flat_map(chains).nth(index).expect("the hops were counted")
     }
 

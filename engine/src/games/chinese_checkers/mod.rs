@@ -21,7 +21,7 @@ use crate::agent::AgentDef;
 use crate::game::{GameDef, OracleDef, Trials};
 use crate::loops;
 use crate::protocol::Regime::WorstCase;
-use crate::protocol::{Effort, Mode, Span};
+use crate::protocol::{Effort, Mode};
 use crate::setup::{RuleDef, RuleValues, Size, Sizes};
 
 pub static DEF: GameDef = GameDef {
@@ -63,11 +63,7 @@ pub static DEF: GameDef = GameDef {
             help: "The game ends after this many plies in which no player gets nearer home than \
                    ever before. Distance then ranks those who are not home.",
             requires: &[],
-            values: RuleValues::Int {
-                span: Span::new(10, 10_000),
-                default: 120,
-                zero_is_off: true,
-            },
+            values: RuleValues::int_or_off(10, 10_000, 120),
         },
         loops::RULE,
     ],

@@ -7,6 +7,7 @@
 use std::array;
 use std::ops::{BitAnd, BitOr, BitXor, Sub};
 
+use crate::bits::members;
 use crate::protocol::Point;
 
 pub const ROWS: usize = 17;
@@ -156,16 +157,6 @@ impl Hole {
     }
 }
 
-/// The places of a word's set bits, from the lowest.
-#[inline]
-pub(super) fn places(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(place)
-    })
-}
-
 /// The ways that are open from the holes of one lattice.
 pub(super) struct Lattice {
     free: u64,
@@ -258,7 +249,7 @@ impl Holes {
 
     pub fn iter(self) -> impl Iterator<Item = Hole> {
         let holes =
-            move |lattice| places(self.0[lattice]).map(move |place| Hole::new(lattice, place));
+            move |lattice| members(self.0[lattice]).map(move |place| Hole::new(lattice, place));
         (0..4).flat_map(holes)
     }
 

@@ -10,7 +10,7 @@ use crate::level::Level;
 use crate::prose::forecast;
 use crate::protocol::{Scalars, Text};
 use crate::rng::Rng;
-use crate::search::alpha_beta::{self, Focus, Report};
+use crate::search::alpha_beta::{self, Report};
 use crate::worker::{Halt, Interrupted, Worker, within_budget};
 
 const SOLVER_NODES: u64 = 40_000;
@@ -115,8 +115,7 @@ impl<G: Grid> Agents for Connect4<G> {
         }
 
         let budget = level.budget(SEARCH_NODES);
-        let (ranked, report) =
-            alpha_beta::search(&self.node(view), &moves, Focus::BestMove, budget, worker)?;
-        Ok((ranked[0].0, Finding::Estimated(Report { nodes: report.nodes + spent, ..report })))
+        let (best, report) = alpha_beta::best_move(&self.node(view), &moves, budget, worker)?;
+        Ok((best, Finding::Estimated(Report { nodes: report.nodes + spent, ..report })))
     }
 }

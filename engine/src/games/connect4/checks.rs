@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 use super::grid::{Grid, MAX_SIDE, Stones};
 use super::solver::Solver;
 use super::{Column, Connect4};
-use crate::game::Checks;
+use crate::game::{Checks, check};
 use crate::level::Level;
 use crate::prose::plies;
 use crate::protocol::{Check, Named, Text};
@@ -153,8 +153,7 @@ impl<G: Grid> Checks for Connect4<G> {
             LosesIn(depth) => format!("{rival} can force a win within {}.", plies(depth)),
             LosesAfter(_) => format!("Solved: {rival} can force a win after this move."),
         };
-        let (name, passed) = (NO_FORCED_LOSS.name, self.passes(evidence));
-        vec![Check { name, passed, explanation: explanation.into() }]
+        vec![check(NO_FORCED_LOSS, self.passes(evidence), explanation)]
     }
 
     fn lapse(&self, view: &Self::View, evidence: &Prospect) -> Text {

@@ -2,7 +2,7 @@
 
 use super::rules::{Action, Game42, Move, State};
 use super::slots::Slot;
-use crate::game::Checks;
+use crate::game::{Checks, check};
 use crate::level::Level;
 use crate::protocol::{Check, Named, Text};
 use crate::worker::{Interrupted, Worker};
@@ -74,12 +74,13 @@ impl Checks for Game42 {
             ],
             _ => ["The move verifies nothing."; 3],
         };
-        let check = |((check, fault), assurance): ((Named, Option<String>), &'static str)| Check {
-            name: check.name,
-            passed: fault.is_none(),
-            explanation: fault.map_or(assurance.into(), Into::into),
-        };
-        CHECKS.into_iter().zip(faults).zip(assurances).map(check).collect()
+        let results = CHECKS.into_iter().zip(faults).zip(assurances);
+        results
+            .map(|((named, fault), assurance)| match fault {
+                Some(fault) => check(named, false, fault),
+                None => check(named, true, assurance),
+            })
+            .collect()
     }
 
     fn lapse(&self, _: &State, _: &Obstacles) -> Text {

@@ -1,6 +1,7 @@
 //! The Game of 42: a cooperative game that ends in a seal, which anyone can work out from its log.
 
 mod agents;
+mod analysis;
 mod checks;
 mod credential;
 mod notation;
@@ -17,7 +18,7 @@ use self::rules::Game42;
 use crate::agent::AgentDef;
 use crate::game::{GameDef, Metric, OracleDef, Tensor, Trials};
 use crate::protocol::Regime::WorstCase;
-use crate::protocol::{Effort, Mode, Span};
+use crate::protocol::{Effort, Mode};
 use crate::setup::{RuleDef, RuleValues, Size, Sizes};
 
 pub static DEF: GameDef = GameDef {
@@ -34,7 +35,7 @@ pub static DEF: GameDef = GameDef {
         label: "Players",
         help: "They take turns, one event each, and share one score.",
         requires: &[],
-        values: RuleValues::Int { span: Span::new(1, 6), default: 2, zero_is_off: false },
+        values: RuleValues::int(1, 6, 2),
     }],
     worlds: &[],
     agents: &[

@@ -5,14 +5,13 @@ use super::simulation::Rollouts;
 use super::{Go, Move, Position};
 use crate::game::{Analyst, Appraisal, Inquiry, RatedMove, Rating, Rules};
 use crate::prose::counted;
-use crate::protocol::{Effort, Heat, Number, Point, Scalars};
+use crate::protocol::{Heat, Number, Point, Scalars};
 use crate::rng::Rng;
 use crate::search::monte_carlo::{Aim, Rated, Tree};
 use crate::worker::{Interrupted, Worker};
 
 /// The moves simulated before each report.
-const QUICK: &[u64] = &[400_000];
-const DEEP: &[u64] = &[400_000, 1_600_000, 7_000_000];
+const STAGES: &[u64] = &[400_000, 1_600_000, 7_000_000];
 
 /// How far below the search's choice any other move is held. One that seems better on fewer
 /// playouts has only been lucky.
@@ -87,7 +86,7 @@ impl Analyst for Go {
     ) -> Result<(), Interrupted> {
         let rng = &mut Rng::keyed(0, 0);
         let mut tree = self.tree(view, &self.move_list(view), Aim::EveryMove, rng);
-        for &budget in if inquiry.effort == Effort::Quick { QUICK } else { DEEP } {
+        for &budget in inquiry.stages(STAGES) {
             tree.run(budget, rng, worker)?;
             report(self.appraise(view, &tree, inquiry));
         }

@@ -5,7 +5,7 @@ use super::board::{Board, Colour};
 use super::grid::Spot;
 use super::tactics::{LARGEST_SACRIFICE, Ladder};
 use super::{Go, Move, Position};
-use crate::game::{Checks, Rules};
+use crate::game::{Checks, Rules, check};
 use crate::level::Level;
 use crate::prose::counted;
 use crate::protocol::{Check, Named, Text};
@@ -208,12 +208,8 @@ impl Checks for Go {
                 ]
             }
         };
-        let check = |(named, (passed, explanation)): (Named, (bool, String))| Check {
-            name: named.name,
-            passed,
-            explanation: explanation.into(),
-        };
-        [KEEPS_EYES, KEEPS_GROUP, SAFE_PASS].into_iter().zip(findings).map(check).collect()
+        let findings = [KEEPS_EYES, KEEPS_GROUP, SAFE_PASS].into_iter().zip(findings);
+        findings.map(|(named, (passed, explanation))| check(named, passed, explanation)).collect()
     }
 
     fn lapse(&self, view: &Position, evidence: &Finding) -> Text {

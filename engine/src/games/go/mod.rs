@@ -92,7 +92,7 @@ pub static DEF: GameDef = GameDef {
             help: "Black stones on the star points, after which White starts. It needs 7 lines, \
                    and above 4 stones an odd number from 9.",
             requires: &[],
-            values: RuleValues::Int { span: Span::new(2, 9), default: 0, zero_is_off: true },
+            values: RuleValues::int_or_off(2, 9, 0),
         },
     ],
     worlds: &[],

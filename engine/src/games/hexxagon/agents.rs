@@ -7,7 +7,7 @@ use super::rules::{Hexxagon, Move, Position};
 use crate::game::{Agents, Rules};
 use crate::level::Level;
 use crate::rng::Rng;
-use crate::search::alpha_beta::{self, Focus, Report};
+use crate::search::alpha_beta::{self, Report};
 use crate::worker::{Interrupted, Worker};
 
 const SEARCH_NODES: u64 = 100_000;
@@ -34,7 +34,6 @@ impl<const W: usize> Agents for Hexxagon<W> {
         moves.truncate(level.budget(SEARCH_NODES) as usize);
         let root = Node { game: self, position: *view };
         let budget = level.budget(Self::nodes(SEARCH_NODES));
-        let (ranked, report) = alpha_beta::search(&root, &moves, Focus::BestMove, budget, worker)?;
-        Ok((ranked[0].0, report))
+        alpha_beta::best_move(&root, &moves, budget, worker)
     }
 }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::proof::Prover;
 use super::rules::{Hexxagon, Move, Position};
-use crate::game::{Checks, Rules};
+use crate::game::{Checks, Rules, check};
 use crate::level::Level;
 use crate::prose::plies;
 use crate::protocol::{Check, Named, Text};
@@ -143,11 +143,6 @@ impl<const W: usize> Checks for Hexxagon<W> {
 
     fn explain(&self, view: &Position<W>, _: &Move, evidence: &Evidence) -> Vec<Check> {
         let (player, opponent, depth) = (view.player(), view.opponent(), plies(evidence.depth));
-        let check = |named: Named, passed, explanation: String| Check {
-            name: named.name,
-            passed,
-            explanation: explanation.into(),
-        };
         if let Some(left) = loses_in(evidence.score) {
             let explanation = format!("{opponent} can force a win within {}.", plies(left));
             return vec![check(NO_WIPE_OUT, false, explanation)];

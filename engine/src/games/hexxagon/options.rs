@@ -8,7 +8,7 @@ use super::rules::{Hexxagon, Position};
 use super::{DEF, NARROW_SIDE, Narrow, Wide};
 use crate::game::AnyGame;
 use crate::loops;
-use crate::protocol::{Error, Layout, Named, Span, quoted};
+use crate::protocol::{Error, Layout, Named, quoted};
 use crate::setup::{RuleDef, RuleValues, Settings};
 
 pub(super) const RULES: &[RuleDef] = &[
@@ -55,7 +55,7 @@ pub(super) const RULES: &[RuleDef] = &[
         label: "Stall limit",
         help: "The game ends, and the pieces are counted, after this many plies without a clone.",
         requires: &[],
-        values: RuleValues::Int { span: Span::new(1, 1000), default: 100, zero_is_off: false },
+        values: RuleValues::int(1, 1000, 100),
     },
     loops::RULE,
 ];

@@ -6,7 +6,7 @@ use super::guess::{CoinFlips, Endgame};
 use super::rules::{Click, Minesweeper};
 use super::solver::{Allowance, Count, MOST_COUNTING, Odds, percent};
 use crate::game::{Analyst, Appraisal, Inquiry, RatedMove, Rating, Rules};
-use crate::protocol::{Effort, Heat, Number, Point, Scalars, Text};
+use crate::protocol::{Heat, Number, Point, Scalars, Text};
 use crate::worker::{Halt, Interrupted, Worker, within_budget};
 
 /// The work allowed for counting layouts, and for all that looks past the next move.
@@ -178,9 +178,7 @@ impl Analyst for Minesweeper {
         report: &mut dyn FnMut(Appraisal<Click>),
     ) -> Result<(), Interrupted> {
         let moves = if inquiry.moves { self.move_list(field) } else { Vec::new() };
-        let stages: &[Budgets] =
-            if inquiry.effort == Effort::Quick { &[QUICK] } else { &[QUICK, DEEP] };
-        for budgets in stages {
+        for budgets in inquiry.stages(&[QUICK, DEEP]) {
             let odds = &Odds::of(field, budgets.counting, worker)?;
             let foresight = look_ahead(field, odds, budgets.foresight, worker)?;
             let study = Study { field, odds, safest: odds.safest(field), foresight };

@@ -4,7 +4,7 @@ use super::field::Field;
 use super::guess;
 use super::rules::{Action, Click, Minesweeper};
 use super::solver::{Odds, counting_budget, percent};
-use crate::game::Checks;
+use crate::game::{Checks, check};
 use crate::level::Level;
 use crate::protocol::{Check, Named, Text};
 use crate::worker::{Interrupted, Worker};
@@ -109,7 +109,7 @@ impl Checks for Minesweeper {
     fn explain(&self, _: &Field, click: &Click, evidence: &Safety) -> Vec<Check> {
         let subject =
             if click.action == Action::Chord { "A cell that it opens" } else { "The cell" };
-        let explanation = match *evidence {
+        let explanation: Text = match *evidence {
             Safety::OpensNothing => "A flag opens nothing.".into(),
             Safety::FirstClick => "The first click is never a mine.".into(),
             Safety::Proved => "No layout that fits the numbers has a mine there.".into(),
@@ -120,7 +120,7 @@ impl Checks for Minesweeper {
                 format!("{subject} could not be proved safe within the budget.").into()
             }
         };
-        vec![Check { name: PROVED_SAFE.name, passed: self.passes(evidence), explanation }]
+        vec![check(PROVED_SAFE, self.passes(evidence), explanation)]
     }
 
     fn lapse(&self, _: &Field, evidence: &Safety) -> Text {

@@ -4,7 +4,8 @@
 
 use std::ops::Index;
 
-use super::grid::{Cell, Grid, bits};
+use super::grid::{Cell, Grid};
+use crate::bits::members;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -128,7 +129,7 @@ impl Field {
 
     pub(super) fn unknown_around(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
         let around = self.grid.around(cell);
-        bits(self[cell].unknown.into()).map(move |direction| around[direction])
+        members(self[cell].unknown.into()).map(move |direction| around[direction])
     }
 
     pub(super) fn numbers_around(&self, cell: Cell) -> impl Iterator<Item = Cell> {
@@ -206,7 +207,7 @@ impl Field {
             if need == 0 || need == room {
                 self.unknown_around(clue).for_each(|cell| self.settle(cell, need > 0));
             } else if let Some((mines, safe)) = self.compare(clue) {
-                for place in bits(mines | safe) {
+                for place in members(mines | safe) {
                     let (down, right) = (place as isize / 8 - 3, place as isize % 8 - 3);
                     self.settle(self.grid.offset(clue, down, right), mines >> place & 1 == 1);
                 }

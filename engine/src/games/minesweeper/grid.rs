@@ -70,12 +70,3 @@ impl Grid {
         format!("{},{}", row + 1, column + 1)
     }
 }
-
-/// The places of a mask's set bits, lowest first.
-pub fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        place
-    })
-}

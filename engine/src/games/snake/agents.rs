@@ -9,7 +9,7 @@ use super::route::{Planner, Route};
 use super::{Position, Snake};
 use crate::game::{Agents, Thought};
 use crate::level::Level;
-use crate::protocol::{Scalars, Text};
+use crate::protocol::Text;
 use crate::rng::Rng;
 use crate::worker::{Interrupted, Worker};
 use crate::world::Future;
@@ -33,10 +33,6 @@ impl Thought for Method {
             Self::Touring => "keeps to a cycle until it can plan a route".into(),
             Self::Escaping => "looks for a way back to a cycle".into(),
         }
-    }
-
-    fn metrics(&self) -> Scalars {
-        Scalars::default()
     }
 }
 

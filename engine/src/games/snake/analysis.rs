@@ -7,7 +7,7 @@ use super::rules::CELLS_PER_UNIT;
 use super::{Position, Snake};
 use crate::game::{Analyst, Appraisal, Inquiry, Notation, RatedMove, Rating, Rules};
 use crate::prose::counted;
-use crate::protocol::{Effort, Scalars, Text};
+use crate::protocol::{Scalars, Text};
 use crate::worker::{Interrupted, Worker};
 
 /// For each move that the gate does not prove.
@@ -96,18 +96,13 @@ impl Analyst for Snake {
     ) -> Result<(), Interrupted> {
         worker.spend((self.grid.area() / CELLS_PER_UNIT) as u64)?;
         let distances = view.free_distances(view.apple().expect("the snake is to move"));
-        let budgets = [QUICK_NODES, DEEP_NODES];
-        for &nodes in &budgets[..if inquiry.effort == Effort::Quick { 1 } else { 2 }] {
+        for &nodes in inquiry.stages(&[QUICK_NODES, DEEP_NODES]) {
             let mut rated = Vec::new();
             for candidate in self.move_list(view) {
                 let (rating, note) = self.rate(view, candidate, &distances, nodes, worker)?;
                 rated.push(RatedMove { candidate, rating, note });
             }
-            let merit = |rated: &RatedMove<_>| (rated.rating.value, rated.rating.score);
-            let best = rated
-                .iter()
-                .reduce(|best, other| if merit(other) > merit(best) { other } else { best });
-            let best = best.expect("three moves are legal");
+            let best = RatedMove::best(&rated).expect("three moves are legal");
             let is_settled = rated.iter().all(|rated| rated.rating.exact);
             let rating = Rating { exact: is_settled || best.rating.value == 1.0, ..best.rating };
             let summary =

@@ -6,7 +6,7 @@ use super::grid::Direction;
 use super::position::Crash;
 use super::rules::CELLS_PER_UNIT;
 use super::{Position, Snake, escape};
-use crate::game::Checks;
+use crate::game::{Checks, check};
 use crate::level::Level;
 use crate::protocol::{Check, Named, Text};
 use crate::worker::{Interrupted, Worker};
@@ -134,8 +134,7 @@ impl Checks for Snake {
     }
 
     fn explain(&self, _: &Position, _: &Direction, evidence: &Prospect) -> Vec<Check> {
-        let (name, passed) = (CAN_FILL.name, self.passes(evidence));
-        vec![Check { name, passed, explanation: evidence.sentence().into() }]
+        vec![check(CAN_FILL, self.passes(evidence), evidence.sentence())]
     }
 
     fn lapse(&self, _: &Position, evidence: &Prospect) -> Text {

@@ -23,7 +23,7 @@ pub use tour::Tour;
 
 use crate::agent::AgentDef;
 use crate::game::{GameDef, Metric, OracleDef, Trials};
-use crate::protocol::{Effort, Mode, Named, Number, Regime, Span};
+use crate::protocol::{Effort, Mode, Named, Regime, Span};
 use crate::setup::{RuleDef, RuleValues, Size, Sizes};
 
 const MAX_SIDE: i64 = 256;
@@ -34,16 +34,6 @@ const MODES: &[Named] = &[
     Named::new("turns", "The snake waits for each move."),
     Named::new("realtime", "The snake moves on at every tick."),
 ];
-
-const STEPS_TO_GOAL: Metric = Metric {
-    name: "steps to the goal",
-    higher_is_better: false,
-    is_share: false,
-    of: |finish| {
-        let steps = if finish.outcome.winner.is_some() { finish.moves } else { finish.max_steps };
-        Number::new(steps as f64)
-    },
-};
 
 pub static DEF: GameDef = GameDef {
     name: "snake",
@@ -72,11 +62,7 @@ pub static DEF: GameDef = GameDef {
             name: "target_length",
             label: "Target length",
             help: "The snake wins at this length, or when it fills the board if that comes first.",
-            values: RuleValues::Int {
-                span: Span::new(rules::START_LENGTH as i64 + 1, MAX_SIDE * MAX_SIDE),
-                default: 0,
-                zero_is_off: true,
-            },
+            values: RuleValues::int_or_off(rules::START_LENGTH as i64 + 1, MAX_SIDE * MAX_SIDE, 0),
             requires: &[],
         },
         RuleDef {
@@ -90,7 +76,7 @@ pub static DEF: GameDef = GameDef {
             name: "tick_ms",
             label: "Tick",
             help: "The milliseconds between two moves.",
-            values: RuleValues::Int { span: Span::new(20, 1000), default: 125, zero_is_off: false },
+            values: RuleValues::int(20, 1000, 125),
             requires: &[("mode", "realtime")],
         },
     ],
@@ -135,7 +121,11 @@ pub static DEF: GameDef = GameDef {
             effort: Effort::Deep,
         },
     ],
-    trials: Trials { max_steps: 1_000_000, opening_plies: 0, solo_metric: STEPS_TO_GOAL },
+    trials: Trials {
+        max_steps: 1_000_000,
+        opening_plies: 0,
+        solo_metric: Metric::moves_to_win("steps to the goal"),
+    },
     records: None,
     configure: |settings| {
         let Size { width, height } = settings.size;

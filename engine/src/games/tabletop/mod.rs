@@ -2,7 +2,9 @@
 //! sees them; the players keep the rules.
 
 mod agents;
+mod analysis;
 mod announce;
+mod checks;
 mod fit;
 mod judge;
 mod listing;
@@ -20,10 +22,10 @@ mod words;
 pub use rules::Tabletop;
 
 use crate::agent::AgentDef;
-use crate::game::{GameDef, OracleDef, Trials};
+use crate::game::{GameDef, OracleDef, Tensor, Trials};
 use crate::loops;
 use crate::protocol::Regime::WorstCase;
-use crate::protocol::{Effort, Error, Mode, Named, Span, choices, quoted};
+use crate::protocol::{Effort, Error, Mode, Named, choices, quoted};
 use crate::setup::{RuleDef, RuleValues, Settings, Size, Sizes};
 use crate::world::RANDOM;
 
@@ -62,11 +64,7 @@ pub static DEF: GameDef = GameDef {
             name: "players",
             label: "Players",
             help: "The private zones of further seats are left off the table.",
-            values: RuleValues::Int {
-                span: Span::new(1, words::SEATS.len() as i64),
-                default: 2,
-                zero_is_off: false,
-            },
+            values: RuleValues::int(1, words::SEATS.len() as i64, 2),
             requires: &[],
         },
         loops::RULE,
@@ -107,3 +105,5 @@ impl Tabletop {
         Ok(Self { layout: package::load(text, settings.text("setup"), seats)?.into(), seats })
     }
 }
+
+impl Tensor for Tabletop {}

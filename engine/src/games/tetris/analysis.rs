@@ -8,7 +8,7 @@ use super::rules::{Move, Tetris, View};
 use crate::game::{
     Analyst, Appraisal, Finding, Inquiry, Notation, Question, RatedMove, Rating, Rules, unanswered,
 };
-use crate::protocol::{Effort, Error, Scalars};
+use crate::protocol::{Error, Scalars};
 use crate::session::Failure;
 use crate::worker::{Interrupted, Worker};
 
@@ -140,8 +140,7 @@ impl Analyst for Tetris {
         report: &mut dyn FnMut(Appraisal<Move>),
     ) -> Result<(), Interrupted> {
         let widths = if self.is_real_time() { WIDTHS_IN_REAL_TIME } else { WIDTHS };
-        let efforts = if inquiry.effort == Effort::Quick { 1 } else { 2 };
-        for width in widths.into_iter().take(efforts) {
+        for width in inquiry.stages(&widths) {
             let outlook = Outlook::new(self, view, Style::Careful);
             // A hidden piece has a landing for each kind that it may be.
             let width = width.div_ceil(outlook.active.iter().count());

@@ -6,7 +6,7 @@ use super::evaluation::Style;
 use super::outlook::{Outlook, Stage, Step};
 use super::proof::{self, Prover, TURN_WORK};
 use super::rules::{Move, Tetris, View};
-use crate::game::{Checks, Rules};
+use crate::game::{Checks, Rules, check};
 use crate::level::Level;
 use crate::protocol::{Check, Named, Text};
 use crate::worker::{Interrupted, Worker};
@@ -182,10 +182,8 @@ impl Checks for Tetris {
             true => "Keys can still bring the piece to a landing on that way.",
             false => "After this key no route was found to a landing that survives.",
         };
-        let check =
-            |named: Named, passed, explanation| Check { name: named.name, passed, explanation };
-        let mut checks = vec![check(SURVIVES, passed || evidence.is_astray, survival.into())];
-        checks.extend(self.is_real_time().then(|| check(REACHABLE, passed, route.into())));
+        let mut checks = vec![check(SURVIVES, passed || evidence.is_astray, survival)];
+        checks.extend(self.is_real_time().then(|| check(REACHABLE, passed, route)));
         checks
     }
 

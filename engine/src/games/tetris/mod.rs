@@ -33,7 +33,7 @@ use self::supply::{Contract, Options};
 use crate::agent::AgentDef;
 use crate::game::{GameDef, Metric, OracleDef, Trials};
 use crate::protocol::Regime::{Expected, WorstCase};
-use crate::protocol::{Effort, Error, Mode, Named, Span};
+use crate::protocol::{Effort, Error, Mode, Named};
 use crate::setup::{RuleDef, RuleValues, Settings, Size, Sizes};
 
 const REAL_TIME: &str = "realtime";
@@ -42,10 +42,6 @@ const MODES: &[Named] = &[
     Named::new("placement", "A move puts the piece in any resting place that it can reach."),
     Named::new(REAL_TIME, "A move is one key, and the piece falls by itself."),
 ];
-
-const fn int(minimum: i64, maximum: i64, default: i64) -> RuleValues {
-    RuleValues::Int { span: Span::new(minimum, maximum), default, zero_is_off: false }
-}
 
 const RULES: &[RuleDef] = &[
     RuleDef {
@@ -59,7 +55,7 @@ const RULES: &[RuleDef] = &[
         name: "lines",
         label: "Goal",
         help: "The lines to clear for a win.",
-        values: RuleValues::Int { span: Span::new(1, 1_000_000), default: 150, zero_is_off: true },
+        values: RuleValues::int_or_off(1, 1_000_000, 150),
         requires: &[],
     },
     RuleDef {
@@ -67,14 +63,14 @@ const RULES: &[RuleDef] = &[
         label: "First level",
         help: "The level multiplies points, and in real time sets gravity. It keeps up with the \
                lines, one for every ten, as far as 15.",
-        values: int(1, TOP_LEVEL as i64, 1),
+        values: RuleValues::int(1, TOP_LEVEL as i64, 1),
         requires: &[],
     },
     RuleDef {
         name: "preview",
         label: "Previews",
         help: "How many of the next pieces are shown.",
-        values: int(0, outlook::PREVIEWS_USED as i64, Options::DEFAULT_PREVIEW as i64),
+        values: RuleValues::int(0, outlook::PREVIEWS_USED as i64, Options::DEFAULT_PREVIEW as i64),
         requires: &[],
     },
     RuleDef {
@@ -89,7 +85,7 @@ const RULES: &[RuleDef] = &[
         label: "Lock delay",
         help: "The ticks of 50 ms that a piece may lie on the stack. Only reaching a lower row \
                starts the count again.",
-        values: int(1, 100, 10),
+        values: RuleValues::int(1, 100, 10),
         requires: &[("mode", REAL_TIME)],
     },
     RuleDef {

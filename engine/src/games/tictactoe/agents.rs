@@ -5,7 +5,7 @@ use super::{Cell, Position, TicTacToe};
 use crate::game::{Agents, Rules};
 use crate::level::Level;
 use crate::rng::Rng;
-use crate::search::alpha_beta::{self, Focus, Node, Report, WIN};
+use crate::search::alpha_beta::{self, Node, Report, WIN};
 use crate::worker::{Interrupted, Worker};
 
 const SEARCH_NODES: u64 = 24_000;
@@ -32,8 +32,7 @@ impl Agents for TicTacToe {
         rng.shuffle(&mut moves);
         // The default budget already reaches the end of the game.
         let budget = level.min(Level::DEFAULT).budget(SEARCH_NODES);
-        let (ranked, report) = alpha_beta::search(view, &moves, Focus::BestMove, budget, worker)?;
-        Ok((ranked[0].0, report))
+        alpha_beta::best_move(view, &moves, budget, worker)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::rules::members;
 use super::{Cell, Position, TicTacToe, solution};
-use crate::game::Checks;
+use crate::game::{Checks, check};
 use crate::level::Level;
 use crate::protocol::{Check, Named, Text};
 use crate::worker::{Interrupted, Worker};
@@ -68,7 +68,7 @@ impl Checks for TicTacToe {
         } else {
             format!("With best play {player} {own} after this move, but {best} after another.")
         };
-        vec![Check { name: KEEPS_VALUE.name, passed, explanation: explanation.into() }]
+        vec![check(KEEPS_VALUE, passed, explanation)]
     }
 
     fn lapse(&self, _: &Position, _: &Evidence) -> Text {

@@ -3,7 +3,7 @@
 use super::tiles::{Direction, Spawn};
 use super::{Position, Twenty48};
 use crate::game::{Analyst, Appraisal, Inquiry, RatedMove, Rating, Thought};
-use crate::protocol::{Effort, Text};
+use crate::protocol::Text;
 use crate::search::expectimax::Terms;
 use crate::worker::{Interrupted, Worker};
 
@@ -52,11 +52,7 @@ impl Analyst for Twenty48 {
         worker: &mut Worker,
         report: &mut dyn FnMut(Appraisal<Direction>),
     ) -> Result<(), Interrupted> {
-        let budgets: &[u64] = match inquiry.effort {
-            Effort::Quick => &[QUICK_NODES],
-            Effort::Deep | Effort::Exact => &[QUICK_NODES, DEEP_NODES],
-        };
-        for &budget in budgets {
+        for &budget in inquiry.stages(&[QUICK_NODES, DEEP_NODES]) {
             let terms = self.thorough_terms(&view.tiles, budget);
             let (ranked, search) = self.weigh(&view.tiles, view.open.iter(), terms, worker)?;
             let rate = |(candidate, score)| self.rate(view, candidate, estimate(score, &terms));

@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use super::agents::search_budget;
 use super::tiles::Direction;
 use super::{Position, Twenty48};
-use crate::game::Checks;
+use crate::game::{Checks, check};
 use crate::level::Level;
 use crate::prose::counted;
 use crate::protocol::{Check, Named, Text};
@@ -74,7 +74,7 @@ impl Checks for Twenty48 {
         } else {
             format!("The worst tiles force a loss within {}.", counted(lasts + 1, "move"))
         };
-        vec![Check { name: SURVIVES.name, passed, explanation: explanation.into() }]
+        vec![check(SURVIVES, passed, explanation)]
     }
 
     fn lapse(&self, _: &Position, &lasts: &Lasts) -> Text {

@@ -53,11 +53,7 @@ pub static DEF: GameDef = GameDef {
             label: "Winning tile",
             help: "The tile that wins, a power of two; with 0, play goes on until no move is left. On a \
                board too small for 2048, the default is the largest tile that it can make.",
-            values: RuleValues::Int {
-                span: Span::new(8, 1 << 17),
-                default: 2048,
-                zero_is_off: true,
-            },
+            values: RuleValues::int_or_off(8, 1 << 17, 2048),
             requires: &[],
         },
         RuleDef {
@@ -65,7 +61,7 @@ pub static DEF: GameDef = GameDef {
             label: "Gate's horizon",
             help: "How many moves the gate makes sure of. A longer horizon saves a careless player more \
                often, but makes a strong one give up good boards to avoid tiny risks.",
-            values: RuleValues::Int { span: Span::new(1, 5), default: 2, zero_is_off: false },
+            values: RuleValues::int(1, 5, 2),
             requires: &[],
         },
     ],

@@ -5,7 +5,8 @@ use arrayvec::ArrayVec;
 use super::Twenty48;
 use super::evaluation::{best_reflection, evaluate, ruin};
 use super::packed::Packed;
-use super::tiles::{Direction, SHARE_OF_FOURS, Spawn, Tiles, members};
+use super::tiles::{Direction, SHARE_OF_FOURS, Spawn, Tiles};
+use crate::bits::members;
 use crate::search::expectimax::{self, Model, Outcome, Ranking, Report, Terms};
 use crate::worker::{Halt, Interrupted, Worker};
 

@@ -1,7 +1,8 @@
 //! The board, the stills of a slide, and the panel.
 
-use super::tiles::{Direction, MAX_SIDE, Slide, Tiles, members, number};
+use super::tiles::{Direction, MAX_SIDE, Slide, Tiles, number};
 use super::{Position, Twenty48};
+use crate::bits::members;
 use crate::game::{Change, Event, Picture, Progress};
 use crate::protocol::{
     Board, CellKind, CellNote, Number, Overlay, Point, Scalars, TransitionStill,

@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use rand_xoshiro::rand_core::Rng as Stream;
 
 use super::evaluation::best_reflection;
-use super::tiles::{MAX_SIDE, SHARE_OF_FOURS, Spawn, members, number};
+use super::tiles::{MAX_SIDE, SHARE_OF_FOURS, Spawn, number};
 use super::{Position, Twenty48};
+use crate::bits::members;
 use crate::game::{Chance, Next, Rules};
 use crate::rng::{Rng, WorldRng};
 use crate::worker::{Interrupted, Worker};

@@ -5,25 +5,18 @@ use super::{Position, Twenty48};
 use crate::game::tensor::{Observation, Tensor, space};
 use crate::protocol::Space;
 
-impl Twenty48 {
-    /// The largest tile that play can make, which fills the board with those before it.
-    fn top_rank(&self) -> u8 {
-        (self.grid.width * self.grid.height + 1) as u8
-    }
-}
-
 impl Tensor for Twenty48 {
     fn space(&self) -> Option<Space> {
         let shape = (self.grid.height, self.grid.width);
         let mut space = space(shape, &["empty"], &[], Direction::ALL.len())?;
-        space.codes.extend((1..=self.top_rank()).map(|rank| number(rank).to_string().into()));
+        space.codes.extend((1..=self.grid.top_rank()).map(|rank| number(rank).to_string().into()));
         Some(space)
     }
 
     fn observe(&self, view: &Position, _: usize, into: &mut Observation) {
         for start in (0..self.grid.height).map(|row| row * MAX_SIDE) {
             let ranks = (start..start + self.grid.width).map(|cell| view.tiles.rank(cell));
-            into.grid.extend(ranks.map(|rank| rank.min(self.top_rank())));
+            into.grid.extend(ranks.map(|rank| rank.min(self.grid.top_rank())));
         }
     }
 

@@ -5,6 +5,8 @@
 
 use std::hint::select_unpredictable;
 
+use crate::bits::members;
+
 pub const MAX_SIDE: usize = 8;
 const CELLS: usize = MAX_SIDE * MAX_SIDE;
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
@@ -51,16 +53,6 @@ impl Directions {
     pub fn iter(self) -> impl Iterator<Item = Direction> {
         members(self.0.into()).map(|place| Direction::ALL[place])
     }
-}
-
-/// The places of a set's bits, lowest first.
-#[inline]
-pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
 }
 
 /// The number on a tile. The largest board can hold 2^65.

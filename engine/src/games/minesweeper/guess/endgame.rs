@@ -6,8 +6,9 @@ use std::collections::HashMap;
 use arrayvec::ArrayVec;
 
 use super::count;
+use crate::bits::members;
 use crate::games::minesweeper::field::Field;
-use crate::games::minesweeper::grid::{Cell, bits};
+use crate::games::minesweeper::grid::Cell;
 use crate::games::minesweeper::solver::{Allowance, Count, MOST_LISTED_CELLS};
 use crate::rng::Rng;
 use crate::worker::Halt;
@@ -79,7 +80,7 @@ impl Endgame {
             let spread = self.spread(&set, place);
             Ok((self.cells[place], self.open(&set, place, &spread, places, 0, allowance)?))
         };
-        bits(places).map(rate).collect()
+        members(places).map(rate).collect()
     }
 
     fn spread(&self, set: &[Layout], place: usize) -> Spread {
@@ -117,7 +118,7 @@ impl Endgame {
     ) -> Result<(usize, Option<usize>), Halt> {
         allowance.spend(2 + (set.len() + 8) * places.count_ones() as usize / 80)?;
         let mut guesses = ArrayVec::<(usize, Spread), MOST_LISTED_CELLS>::new();
-        for place in bits(places) {
+        for place in members(places) {
             let spread = self.spread(set, place);
             if spread[..MINE].iter().filter(|&&layouts| layouts > 0).count() < 2 {
                 // A cell that can show only one number may as well wait until it is safe.

@@ -14,7 +14,7 @@ use crate::engine::replay::Replay;
 use crate::engine::worker::Worker;
 use crate::files::{bad_input, read_bytes};
 use crate::protocol::{
-    FileFormat, ImportedGame, Limits, Outcome, RoomState, SessionSpec, Text, choices,
+    EndedBy, FileFormat, ImportedGame, Limits, Outcome, RoomState, SessionSpec, Text, choices,
 };
 use crate::terminal;
 
@@ -25,6 +25,9 @@ pub struct SavedGame {
     #[serde(default)]
     pub agents: Vec<Text>,
     pub outcome: Option<Outcome>,
+    /// Known only from a room's replay.
+    #[serde(skip)]
+    pub ended_by: Option<EndedBy>,
     /// How many of the spec's moves nobody chose.
     #[serde(default)]
     pub opening_plies: usize,
@@ -162,6 +165,7 @@ fn from_replay(file: &[u8]) -> anyhow::Result<SavedGame> {
         seats.map(|seat| seat.player.as_ref().map(|player| &player.name).or(seat.agent.as_ref()));
     completed(SavedGame {
         agents: agents.map(|name| name.cloned().unwrap_or_default().into()).collect(),
+        ended_by: room.as_ref().and_then(|room| room.ended_by),
         outcome: room.and_then(|room| room.outcome),
         // If every move was given, they are the game and not its opening.
         opening_plies: if given < spec.moves.len() { given } else { 0 },

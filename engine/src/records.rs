@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::game::{Record, RecordFormat};
 use crate::protocol::{
-    Error, ErrorCode, FileFormat, ImportedGame, Limits, Outcome, SessionSpec, choices,
+    EndedBy, Error, ErrorCode, FileFormat, ImportedGame, Limits, Outcome, SessionSpec, choices,
 };
 use crate::session::{self, Failure, Session};
 use crate::setup::{self, Registry};
@@ -97,7 +97,7 @@ pub fn export(
     format: &RecordFormat,
     spec: &SessionSpec,
     session: &dyn Session,
-    outcome: &Outcome,
+    (outcome, ended_by): (&Outcome, Option<EndedBy>),
     players: impl IntoIterator<Item = impl ToString>,
     mut tags: BTreeMap<String, String>,
 ) -> String {
@@ -105,5 +105,8 @@ pub fn export(
         tags.entry(tag.into()).or_insert_with(|| player.to_string());
     }
     let spec = &SessionSpec { moves: session.moves(), ..spec.clone() };
-    (format.write)(&Record { spec, outcome, tags: &tags })
+    // Outside a room, only a bot's forfeit gives a result that the moves do not.
+    let is_forfeit = outcome.finished && !session.outcome().finished;
+    let ended_by = ended_by.or(is_forfeit.then_some(EndedBy::Absence));
+    (format.write)(&Record { spec, outcome, ended_by, tags: &tags })
 }

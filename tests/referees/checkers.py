@@ -65,7 +65,7 @@ def check_records(server: Server, board: Board, played: list[str]) -> None:
     ours = server.ask("export", format="pdn")["text"]
     (read,) = PDNReader(pdn_text=ours).games
     result = "*" if board.legal_moves() else "0-1" if board.fen.startswith("B") else "1-0"
-    assert (read.variant, read.moves, read.game_ending) == ("english", played, result), ours
+    assert (read.variant, read.moves, read.tags["Result"]) == ("english", played, result), ours
     with tempfile.NamedTemporaryFile("r") as theirs:
         PDNWriter(theirs.name, board=board, game_ending=result)
         for text in ours, theirs.read():

@@ -99,7 +99,8 @@ fn as_text(
         named = Some(word(format.name)?);
         let session = super::open(&game.spec)?;
         let outcome = game.outcome.unwrap_or_else(|| session.outcome());
-        text += records::export(format, &game.spec, &*session, &outcome, &game.agents, game.tags)
+        let ending = (&outcome, game.ended_by);
+        text += records::export(format, &game.spec, &*session, ending, &game.agents, game.tags)
             .trim_end();
         text += "\n\n";
     }

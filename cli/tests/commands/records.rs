@@ -61,6 +61,14 @@ fn saved_games_go_out_and_come_back() {
 }
 
 #[test]
+fn an_sgf_result_says_how_a_game_was_given_up() {
+    let folder = Folder::new();
+    folder.json("compare go --size 5 --agents cmd:true,random --games 2 --save games");
+    let text = folder.run("export games").out;
+    assert!(text.contains("RE[W+F]") && text.contains("RE[B+F]"), "{text}");
+}
+
+#[test]
 fn a_session_exports_only_in_its_games_format() {
     let requests = [
         json!({ "type": "open", "spec": { "game": "go", "size": "7", "moves": ["d4"], "agents": ["you", "gated:2"] } }),

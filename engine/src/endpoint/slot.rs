@@ -85,9 +85,10 @@ impl Slot {
             player.map_or(seat.agent, |player| player.name.clone().into())
         });
         let outcome = room.and_then(|room| room.outcome.clone()).unwrap_or(session.outcome());
+        let ending = (&outcome, room.and_then(|room| room.ended_by));
         let writer = records::format_of(registry, &self.spec, Some(format))?;
         let text =
-            records::export(writer, &self.spec, session, &outcome, players, Default::default());
+            records::export(writer, &self.spec, session, ending, players, Default::default());
         Ok(Exported { slot, format, text: Some(text), base64: None })
     }
 }

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use crate::protocol::{ImportedGame, Outcome, SessionSpec};
+use crate::protocol::{EndedBy, ImportedGame, Outcome, SessionSpec};
 use crate::worker::{Interrupted, Worker};
 
 /// A game to be written.
 pub struct Record<'a> {
     /// A valid spec whose `moves` are the whole game, in notation.
     pub spec: &'a SessionSpec,
-    /// As the rules have it after those moves. A result among the `tags` takes its place.
+    /// A result among the `tags` takes its place.
     pub outcome: &'a Outcome,
+    /// What ended the game, if the rules did not.
+    pub ended_by: Option<EndedBy>,
     /// The format's own tags, the players' names among them. They may hold any text.
     pub tags: &'a BTreeMap<String, String>,
 }

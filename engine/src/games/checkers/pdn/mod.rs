@@ -34,6 +34,7 @@ const ENGLISH: &str = "21";
 /// By the seat that won.
 const WINS: [&str; 2] = ["1-0", "0-1"];
 const DRAW: &str = "1/2-1/2";
+/// Also what ends the moves of every game that is written, whatever its result.
 const UNFINISHED: &str = "*";
 /// What may end a game's moves. Some files give two points for a win.
 const RESULTS: [&str; 9] = [WINS[0], WINS[1], DRAW, UNFINISHED, "½-½", "2-0", "0-2", "1-1", "0-0"];

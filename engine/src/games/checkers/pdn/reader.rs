@@ -20,7 +20,7 @@ struct Line {
     position: Option<String>,
     state: State,
     moves: Vec<String>,
-    /// 1 if White moved first.
+    /// The plies before the first of `moves`, counting Black's if White began.
     skipped: usize,
 }
 
@@ -32,12 +32,19 @@ impl Line {
         if let Some(kind) = given(GAME_TYPE).filter(is_other) {
             return Err(format!("{GAME_TYPE} {} is not English draughts, {ENGLISH}", quoted(kind)));
         }
-        let state = given(FEN).map_or(Ok(GAME.start()), |text| {
-            let refusal = |problem| format!("{FEN} {} is not a position: {problem}", quoted(text));
-            GAME.parse_position(text).map_err(refusal)
-        })?;
-        let position = given(FEN).map(|_| GAME.position(&state));
-        Ok(Self { position, skipped: state.position.seat, state, moves: Vec::new() })
+        let mut line = Self { position: None, state: GAME.start(), moves: Vec::new(), skipped: 0 };
+        given(FEN).map_or(Ok(()), |text| line.set_up(text))?;
+        Ok(line)
+    }
+
+    /// Starts again from a position, since no moves lead to it.
+    fn set_up(&mut self, text: &str) -> Result<(), String> {
+        let refusal = |problem| format!("{FEN} {} is not a position: {problem}", quoted(text));
+        self.state = GAME.parse_position(text).map_err(refusal)?;
+        self.position = Some(GAME.position(&self.state));
+        self.skipped += take(&mut self.moves).len();
+        self.skipped += (self.skipped + self.state.position.seat) % 2;
+        Ok(())
     }
 
     /// A problem with the next move, which is numbered as records number it.
@@ -126,6 +133,7 @@ impl Draft {
             Token::Remark | Token::MoveNumber => {}
             Token::Close => self.advance(|line| Err(line.fault("a bracket closes no variation"))),
             Token::Move(text) | Token::Word(text) => self.advance(|line| line.play(text)),
+            Token::Setup(text) => self.advance(|line| line.set_up(text)),
             Token::Result(result) => {
                 self.tags.entry(RESULT.into()).or_insert_with(|| result.into());
                 return true;
@@ -163,7 +171,7 @@ pub(super) fn read(
         // Between games, whatever cannot start one is a title or the like.
         let is_in_game = !draft.is_blank()
             || match token {
-                Token::Tag(..) | Token::BrokenTag(_) => true,
+                Token::Tag(..) | Token::BrokenTag(_) | Token::Setup(_) => true,
                 Token::Move(text) => follows_number || is_first_move(text),
                 _ => false,
             };

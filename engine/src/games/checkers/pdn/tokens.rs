@@ -1,7 +1,7 @@
 //! Splits PDN into tokens. No text is scanned more than a few times, however broken it is.
 
 use super::super::notation::SEPARATORS;
-use super::{RESULTS, UNFINISHED};
+use super::{FEN, RESULTS, UNFINISHED};
 
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 /// What annotators put after a move. There a star marks the only good move.
@@ -16,6 +16,8 @@ pub(super) enum Token<'t> {
     /// Numbers with separators between them.
     Move(&'t str),
     MoveNumber,
+    /// The position in `/FEN "…"/`, which may come between any two moves.
+    Setup(&'t str),
     Result(&'static str),
     /// The brackets around a variation.
     Open,
@@ -72,6 +74,13 @@ fn tag_value(text: &str) -> Option<(String, &str)> {
             _ => value.push(symbol),
         }
     }
+}
+
+/// If `text` starts with a setup, its position and what follows it.
+fn setup(text: &str) -> Option<(&str, &str)> {
+    let inside = after_spaces(after_spaces(text.strip_prefix('/')?).strip_prefix(FEN)?);
+    let (position, rest) = inside.strip_prefix('"')?.split_once('"')?;
+    Some((position, after_spaces(rest).strip_prefix('/')?))
 }
 
 impl<'t> Tokens<'t> {
@@ -168,6 +177,10 @@ impl<'t> Iterator for Tokens<'t> {
             };
             self.rest = rest;
             return Some(Token::Tag(name, value));
+        }
+        if let Some((position, rest)) = setup(self.rest) {
+            self.rest = rest;
+            return Some(Token::Setup(position));
         }
         let (whole, mut symbols) = (self.rest, self.rest.chars());
         let symbol = symbols.next()?;

@@ -5,17 +5,20 @@ use std::collections::BTreeMap;
 use super::super::Checkers;
 use super::tokens::fits_tag_name;
 use super::{
-    DRAW, ENGLISH, FEN, GAME_TYPE, KNOWN_TAGS, RESULT, RESULTS, SET_UP, UNFINISHED, WINS,
-    standard_name,
+    DRAW, ENGLISH, FEN, GAME_TYPE, KNOWN_TAGS, RESULT, SET_UP, UNFINISHED, WINS, standard_name,
 };
 use crate::game::{Notation, Record};
 use crate::loops;
 
 const LINE_WIDTH: usize = 80;
 
-/// A tag has one line, so a control character in it becomes a space.
+/// A tag's name starts with a capital. It has one line, so a control character becomes a space.
 fn tag_line(name: &str, value: &str) -> String {
-    let name = name.replace(|symbol| !fits_tag_name(symbol), "_");
+    let mut name = name.replace(|symbol| !fits_tag_name(symbol), "_");
+    if !name.starts_with(|symbol: char| symbol.is_ascii_alphabetic()) {
+        name.insert(0, 'X');
+    }
+    name[..1].make_ascii_uppercase();
     let value = value.replace('\\', r"\\").replace('"', r#"\""#).replace(char::is_control, " ");
     format!("[{name} \"{value}\"]\n")
 }
@@ -33,9 +36,13 @@ pub(super) fn write(record: &Record) -> String {
         None if record.outcome.finished => DRAW,
         None => UNFINISHED,
     };
-    let result = match tags.get(RESULT) {
-        Some(&given) if given != UNFINISHED => given,
-        _ => by_the_rules,
+    let result = match tags.get(RESULT).copied() {
+        None | Some(UNFINISHED) => by_the_rules,
+        // English draughts gives one point for a win.
+        Some("2-0") => WINS[0],
+        Some("0-2") => WINS[1],
+        Some("1-1" | "½-½") => DRAW,
+        Some(given) => given,
     };
     tags.retain(|name, _| ![SET_UP, FEN].contains(name));
     tags.extend([(RESULT, result), (GAME_TYPE, ENGLISH)]);
@@ -53,10 +60,9 @@ pub(super) fn write(record: &Record) -> String {
         _ if ply == first_ply => format!("1... {played}"),
         _ => played.clone(),
     });
-    let ending = if RESULTS.contains(&result) { result } else { by_the_rules };
     // A full line, so that the moves start on a new one.
     let mut width = LINE_WIDTH;
-    for word in numbered.chain([ending.to_owned()]) {
+    for word in numbered.chain([UNFINISHED.to_owned()]) {
         let fits = width + 1 + word.len() <= LINE_WIDTH;
         width = word.len() + if fits { width + 1 } else { 0 };
         text.extend([if fits { " " } else { "\n" }, &word]);

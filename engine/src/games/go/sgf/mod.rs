@@ -24,6 +24,12 @@ pub(super) static FORMAT: RecordFormat = RecordFormat {
 /// The properties that a spec or the file itself accounts for, and so are never tags.
 const STRUCTURAL: [&str; 11] = ["GM", "FF", "CA", "SZ", "KM", "AB", "AW", "AE", "PL", "B", "W"];
 
+/// The properties that are about the whole game, in whichever node they stand.
+const GAME_INFO: [&str; 23] = [
+    "AN", "BR", "BT", "CP", "DT", "EV", "GC", "GN", "HA", "KM", "ON", "OT", "PB", "PC", "PW", "RE",
+    "RO", "RU", "SO", "TM", "US", "WR", "WT",
+];
+
 /// The ko and suicide rules of each value of `RU`. Exports use the first that fits.
 const RULE_SETS: [(&str, Ko, bool); 9] = [
     ("Chinese", Ko::Positional, false),

@@ -10,7 +10,7 @@ use super::super::board::Colour;
 use super::super::grid::Grid;
 use super::super::{DEF, Go, Move, Position};
 use super::syntax::{Token, next_game, take_token, unescaped};
-use super::{STRUCTURAL, implied_rules};
+use super::{GAME_INFO, STRUCTURAL, implied_rules};
 use crate::game::{Notation, Rules};
 use crate::protocol::{ImportedGame, Point, Scalar, SessionSpec, quoted};
 use crate::setup::PERSON;
@@ -19,10 +19,13 @@ use crate::worker::{Interrupted, Worker};
 /// What one game's text says.
 #[derive(Default)]
 struct MainLine<'t> {
-    /// Each property before the first move that has one value.
+    /// Each property of the first node, or of the whole game, that has one value.
     header: BTreeMap<String, String>,
+    nodes: usize,
     setup: Vec<Change<'t>>,
     moves: Vec<(Colour, &'t str)>,
+    /// What `PL` has said since the last move.
+    to_play: Option<&'t str>,
     /// What cut the line short.
     problem: Option<String>,
 }
@@ -100,6 +103,7 @@ impl<'t> MainLine<'t> {
                 (line.problem, is_main) = (Some(problem), false);
             }
             match token {
+                Token::Node => line.nodes += 1,
                 Token::Open => depth += 1,
                 Token::Close if depth == 1 => return Ok(line),
                 Token::Close => (depth, is_main) = (depth - 1, false),
@@ -114,16 +118,23 @@ impl<'t> MainLine<'t> {
     /// Takes in a property's value. `count` says which one it is, from 1.
     fn note(&mut self, name: &str, value: &'t str, count: usize) -> Result<(), String> {
         let change = |colour| Change { played: self.moves.len(), colour, points: value };
+        let is_header = self.nodes == 1
+            || GAME_INFO.contains(&name)
+            || (self.moves.is_empty() && STRUCTURAL.contains(&name));
         match name {
             "B" | "W" if count > 1 => return Err(format!("{name} has more than one value")),
-            "B" => self.moves.push((Colour::Black, value)),
-            "W" => self.moves.push((Colour::White, value)),
+            "B" | "W" => {
+                self.moves.push((if name == "B" { Colour::Black } else { Colour::White }, value));
+                self.to_play = None;
+            }
+            "PL" => self.to_play = Some(value.trim()),
+            "AB" | "AW" | "AE" if value.is_empty() => {}
             "AB" => self.setup.push(change(Colour::Black)),
             "AW" => self.setup.push(change(Colour::White)),
             "AE" => self.setup.push(change(Colour::Empty)),
-            _ if name.is_empty() || !self.moves.is_empty() => {}
+            _ if name.is_empty() || !is_header => {}
             _ if count > 1 => _ = self.header.remove(name),
-            _ => _ = self.header.entry(name.to_owned()).or_insert_with(|| unescaped(value)),
+            _ => _ = self.header.entry(name.to_owned()).or_insert_with(|| unescaped(name, value)),
         }
         Ok(())
     }
@@ -156,11 +167,12 @@ impl<'t> MainLine<'t> {
             }
         }
         let has_handicap = self.field("HA").and_then(|count| count.parse().ok()) > Some(1_u8);
-        let mover = match (self.moves.get(played), self.field("PL")) {
+        let mover = match (self.moves.get(played), self.to_play) {
             (Some(&(next, _)), _) => next,
-            _ if played > 0 => self.moves[played - 1].0.rival(),
+            (_, Some("B" | "b" | "1")) => Colour::Black,
             (_, Some("W" | "w" | "2")) => Colour::White,
-            (_, None) if has_handicap && !changes.is_empty() => Colour::White,
+            _ if played > 0 => self.moves[played - 1].0.rival(),
+            _ if has_handicap && !changes.is_empty() => Colour::White,
             _ => Colour::Black,
         };
         worker.spend(grid.area() as u64 / 2)?;

@@ -62,15 +62,22 @@ pub(super) fn take_token<'t>(text: &mut &'t str) -> Option<Token<'t>> {
     Some(token)
 }
 
-/// A value's text. An escaped line break is no break at all.
-pub(super) fn unescaped(value: &str) -> String {
-    let value = value.replace("\r\n", "\n");
+/// A value's text. An escaped line break is no break at all, and only a comment keeps the others.
+/// All other white space becomes spaces.
+pub(super) fn unescaped(name: &str, value: &str) -> String {
+    let value = value.replace("\r\n", "\n").replace("\n\r", "\n").replace('\r', "\n");
+    let is_comment = matches!(name, "C" | "GC");
     let (mut text, mut symbols) = (String::new(), value.chars());
     while let Some(symbol) = symbols.next() {
-        match symbol {
-            '\\' => text.extend(symbols.next().filter(|next| !['\n', '\r'].contains(next))),
-            _ => text.push(symbol),
-        }
+        let meant = match symbol {
+            '\\' => symbols.next().filter(|&next| next != '\n'),
+            _ => Some(symbol),
+        };
+        text.extend(meant.map(|symbol| match symbol {
+            '\n' if is_comment => symbol,
+            '\t'..='\r' => ' ',
+            _ => symbol,
+        }));
     }
     text
 }

@@ -6,7 +6,7 @@ use super::super::grid::{Grid, NOWHERE, Spot};
 use super::syntax::escaped;
 use super::{RULE_SETS, STRUCTURAL, implied_rules};
 use crate::game::{Notation, Record, Rules};
-use crate::protocol::{Outcome, Point};
+use crate::protocol::{EndedBy, Outcome, Point};
 
 const MOVES_PER_LINE: usize = 12;
 /// By seat.
@@ -22,14 +22,21 @@ fn value(grid: Grid, spot: Spot) -> String {
     format!("[{column}{row}]")
 }
 
-fn result(outcome: &Outcome) -> String {
-    let Some(winner) = outcome.winner else { return "0".into() };
-    // A game that was given up has a winner, but no scores.
-    let [black, white] = *outcome.scores else { return format!("{}+", SIDES[winner]) };
-    format!("{}+{}", SIDES[winner], (black.get() - white.get()).abs())
+/// The value of `RE`, unless the game may yet go on.
+fn result(outcome: &Outcome, ended_by: Option<EndedBy>) -> Option<String> {
+    let margin = match (ended_by, &*outcome.scores) {
+        (Some(EndedBy::Abort), _) => return Some("Void".into()),
+        (Some(EndedBy::Resign), _) => "R".into(),
+        (Some(EndedBy::Time), _) => "T".into(),
+        (Some(EndedBy::Absence), _) => "F".into(),
+        (_, [black, white]) => (black.get() - white.get()).abs().to_string(),
+        _ => String::new(),
+    };
+    let win = outcome.winner.map(|winner| format!("{}+{margin}", SIDES[winner]));
+    outcome.finished.then(|| win.unwrap_or_else(|| "0".into()))
 }
 
-pub(super) fn write(Record { spec, outcome, tags }: &Record) -> String {
+pub(super) fn write(Record { spec, outcome, ended_by, tags }: &Record) -> String {
     let game = Go::from_spec(spec).expect("the spec is valid");
     let start = spec.position.as_ref().map(|text| game.parse_position(text));
     let start = start.transpose().expect("the spec is valid").unwrap_or_else(|| game.start());
@@ -47,8 +54,8 @@ pub(super) fn write(Record { spec, outcome, tags }: &Record) -> String {
     if game.handicap > 0 && spec.position.is_none() {
         tags.insert("HA".into(), game.handicap.to_string());
     }
-    if outcome.finished {
-        tags.entry("RE".into()).or_insert_with(|| result(outcome));
+    if let Some(result) = result(outcome, *ended_by) {
+        tags.entry("RE".into()).or_insert(result);
     }
 
     let mut text = format!("(;GM[1]FF[4]CA[UTF-8]SZ[{}]KM[{}]", grid.side, game.komi);

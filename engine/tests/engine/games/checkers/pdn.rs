@@ -36,7 +36,7 @@ fn spec(game: &ImportedGame) -> &SessionSpec {
 fn write(spec: &SessionSpec, tags: &BTreeMap<String, String>) -> String {
     let session = session::open(&GAMES, spec, &Limits::default(), &mut Worker::patient()).unwrap();
     assert!(session.info().seats.iter().all(|seat| seat.human));
-    (pdn().write)(&Record { spec, outcome: &session.outcome(), tags })
+    (pdn().write)(&Record { spec, outcome: &session.outcome(), ended_by: None, tags })
 }
 
 #[test]
@@ -119,6 +119,16 @@ fn a_broken_game_is_named_and_costs_no_other() {
 }
 
 #[test]
+fn a_game_starts_from_the_last_setup_of_its_main_line() {
+    let text = r#"1. 11-15 (/FEN "W:W5:B1"/) 22-18 /FEN "W:W21,30:B1,2"/ 2... 21-17 3. 1-5 *"#;
+    let [game] = read(text).try_into().unwrap();
+    assert_eq!(spec(&game).position.as_deref(), Some("W:W21,30:B1,2"));
+    assert_eq!(spec(&game).moves, ["21-17", "1-5"]);
+    let problem = read(&text.replace("1-5", "1-9")).remove(0).problem.unwrap();
+    assert!(problem.starts_with("Black's move 3"), "{problem}");
+}
+
+#[test]
 fn a_record_may_go_on_past_a_draw() {
     let text = format!("[FEN \"B:WK32:BK1\"] {}*", "1-5 32-28 5-1 28-32 ".repeat(30));
     let [game] = read(&text).try_into().unwrap();
@@ -128,7 +138,7 @@ fn a_record_may_go_on_past_a_draw() {
 #[test]
 fn export_writes_whole_routes_and_escapes_tags() {
     let [game] = read("[FEN \"w:b6,15,23,k1:w27,32\"] 27-11 1-5").try_into().unwrap();
-    let tags = [("White", "a \"b\"] \\"), ("My tag", "one\ntwo"), ("fen", "stale")];
+    let tags = [("White", "a \"b\"] \\"), ("my tag", "one\ntwo"), ("fen", "stale")];
     let tags = tags.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
     let text = write(spec(&game), &tags);
     let expected = r#"[White "a \"b\"] \\"]
@@ -145,7 +155,12 @@ fn export_writes_whole_routes_and_escapes_tags() {
     assert_eq!((&again.spec, &again.tags["White"]), (&game.spec, &tags["White"]));
 
     let [won] = read("[FEN \"W:W18:B14\"] 18x9").try_into().unwrap();
-    assert!(write(spec(&won), &won.tags).ends_with("18x9 0-1\n"));
+    let text = write(spec(&won), &won.tags);
+    assert!(text.starts_with("[Result \"0-1\"]") && text.ends_with("18x9 *\n"), "{text}");
+    for (given, standard) in [("2-0", "1-0"), ("0-2", "0-1"), ("1-1", "1/2-1/2"), ("0-0", "0-0")] {
+        let [game] = read(&format!("1. 11-15 {given}")).try_into().unwrap();
+        assert_eq!(read(&write(spec(&game), &game.tags))[0].tags["Result"], standard);
+    }
 }
 
 #[test]
@@ -158,7 +173,8 @@ fn files_are_decoded_from_utf8_utf16_and_windows() {
 /// A reader that went back over these would take many minutes.
 #[test]
 fn time_is_linear_even_in_a_file_of_nonsense() {
-    for unit in ["{", "(", "[", "[a \"", "\" ", "{\n[Event \"a\"]\n", "1-", "1 ", " ", "a[", "[a"] {
+    let units = ["{", "(", "[", "[a \"", "\" ", "{\n[Event \"a\"]\n", "1-", "1 ", " ", "a[", "[a"];
+    for unit in units.into_iter().chain(["/FEN \" "]) {
         let text = unit.repeat(400_000 / unit.len());
         assert!(read(&format!("{text}\n}}\n{GOOD}")).last().unwrap().spec.is_some(), "{unit}");
         assert!(!read(&format!("[Event \"a\"]\n{text}")).is_empty(), "{unit}");

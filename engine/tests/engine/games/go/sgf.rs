@@ -34,7 +34,7 @@ fn open(spec: &SessionSpec) -> Box<dyn Session> {
 }
 
 fn write(spec: &SessionSpec, tags: &BTreeMap<String, String>) -> String {
-    (sgf().write)(&Record { spec, outcome: &open(spec).outcome(), tags })
+    (sgf().write)(&Record { spec, outcome: &open(spec).outcome(), ended_by: None, tags })
 }
 
 #[test]
@@ -111,9 +111,20 @@ fn the_main_line_is_read_whatever_its_oddities() {
         ("(;SZ[3]AB[aa:bb]AW[cc];AE[ab]PL[W])", "XX./.X./..O O"),
         ("(;SZ[3];B[aa];W[bb];AB[cc];W[ab])", "X../.O./..X O"),
         ("(;SZ[3];W[aa])", ".../.../... O"),
+        ("(;SZ[3]AW[];B[aa];PL[B]AB[cc])", "X../.../..X X"),
     ] {
         assert_eq!(spec_of(text).position.unwrap(), position);
     }
+}
+
+#[test]
+fn tags_are_the_first_node_and_the_game_info_in_any_order() {
+    let text = "(;B[aa]SZ[3]PB[a\tb\r\nc]C[one\n\rtwo\\\rthree];WL[9]W[bb]C[no];RE[B+R]KM[2])";
+    let [game] = read(text).try_into().unwrap();
+    let tags = Vec::from_iter(game.tags.iter().map(|(name, value)| (&**name, &**value)));
+    assert_eq!(tags, [("C", "one\ntwothree"), ("PB", "a b c"), ("RE", "B+R")]);
+    assert!(write(&game.spec.unwrap(), &game.tags).contains("SZ[3]KM[2]"));
+    assert!(read("(;SZ[3];BL[9]B[aa])")[0].tags.is_empty());
 }
 
 #[test]

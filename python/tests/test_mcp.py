@@ -61,6 +61,7 @@ def test_every_game_can_be_read_started_and_played():
             text = await call("start", game=game, opponent="random", legal_moves=True)
             handle = re.match(r"Handle: (\S+)", text)[1]
             assert "(you) plays" in await call("move", handle=handle, move=legal(text)[0])
+        assert "as O." in await call("start", game="tictactoe", seat=2)
         assert "choose" in await call("start", is_error=True, game="chess")
         assert "komi" in await call("start", is_error=True, game="go", settings={"komi": "lots"})
         assert "colour" in await call("start", is_error=True, game="go", colour="red")

@@ -23,7 +23,7 @@ pub struct Start {
     /// The agent in the other seats, such as `greedy`, or `search:2` with a level from 1 to 9.
     opponent: Option<String>,
     /// The side that you play, by name or by number from 1. The first by default.
-    seat: Option<String>,
+    seat: Option<Scalar>,
     /// Has a gate check each of your moves, and play a safe one in place of one that fails.
     #[serde(default)]
     guarded: bool,
@@ -50,7 +50,7 @@ impl Start {
             game: self.game.clone(),
             agents: Vec::from_iter(self.opponent.clone()),
             you: true,
-            you_play: self.seat.clone(),
+            you_play: self.seat.as_ref().map(Scalar::to_string),
             guarded: self.guarded,
             size: self.size.clone(),
             rules: self.settings.clone(),

@@ -16,10 +16,12 @@ use self::arguments::{Analyse, Audit, Look, Move, Rules, Start};
 use self::table::Table;
 use super::explain::{self, Detail};
 use crate::engine::worker::{Interrupted, Worker};
-use crate::protocol::{Limits, quoted};
+use crate::protocol::quoted;
 
 /// Starting one more than this forgets the game that was used longest ago.
 const MOST_GAMES: usize = 256;
+/// Clients built on the TypeScript SDK give up on a call after 60 seconds.
+const MOST_SECONDS: u64 = 50;
 
 /// Text for the model; an `Err` is a tool error.
 type Told = Result<String, String>;
@@ -45,13 +47,12 @@ pub fn run() -> anyhow::Result<()> {
     served.map(drop).context("this command is for an MCP client to run")
 }
 
-/// Does work on a thread, until it is cancelled or has taken as long as a server's analysis may.
+/// Does work on a thread, until it is cancelled or its time is up.
 async fn tell(
     cancel: CancellationToken,
     work: impl FnOnce(&mut Vec<u8>, &mut Worker) -> anyhow::Result<()> + Send + 'static,
 ) -> Told {
-    let seconds = Limits::default().analyse_seconds;
-    let deadline = Instant::now() + Duration::from_secs(seconds);
+    let deadline = Instant::now() + Duration::from_secs(MOST_SECONDS);
     let told = tokio::task::spawn_blocking(move || {
         let is_due = || cancel.is_cancelled() || Instant::now() >= deadline;
         let (checkpoint, mut text) =
@@ -59,7 +60,7 @@ async fn tell(
         match work(&mut text, &mut Worker::new(&checkpoint)) {
             Ok(()) => Ok(anstream::adapter::strip_str(&String::from_utf8_lossy(&text)).to_string()),
             Err(_) if is_due() => {
-                Err(format!("that takes over {seconds} seconds; nothing changed"))
+                Err(format!("that takes over {MOST_SECONDS} seconds; nothing changed"))
             }
             Err(error) => Err(format!("{error:#}")),
         }

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from msgspec.structs import replace
 from numpy.typing import ArrayLike, NDArray
 
@@ -46,6 +47,7 @@ class Games:
             raise ValueError(f"there must be one game or more, not {count}")
         if "seed" in settings:
             raise TypeError("give the seed to reset(); each game draws its own from it")
+        self._arguments = game, count, url, token, settings
         spec = replace(SessionSpec(game, **settings), you=True)
         self._link, self.count = Link(url, "tensor", token), count
         try:
@@ -60,6 +62,10 @@ class Games:
         self._one_hot = np.eye(len(self.space.codes), depth, dtype=np.float32)
         self._shape = (self.space.rows, self.space.columns, depth)
         self._seen: Seen | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has its own connection and must be reset, as with Gymnasium's `EzPickle`."""
+        return Games, self._arguments
 
     def _seat_learners(self, spec: SessionSpec) -> tuple[SessionSpec, protocol.SessionInfo]:
         info = self._link.request(OpenRequest(spec), TurnsReply).session
@@ -81,7 +87,7 @@ class Games:
     @property
     def seen(self) -> Seen:
         if self._seen is None:
-            raise RuntimeError("call reset() first")
+            raise ResetNeeded("call reset() first")
         return self._seen
 
     def restart(self, rng: np.random.Generator) -> Seen:

@@ -56,7 +56,11 @@ class Env(gymnasium.Env[Planes, np.int64]):
         self._games.close()
 
     def _first(self, seen: Seen) -> tuple[Planes, Info]:
-        return seen.planes[0], {name: values[0] for name, values in _infos(seen).items()}
+        """Plain numbers and flags, since Gymnasium would batch NumPy's flags as objects."""
+        infos = _infos(seen).items()
+        return seen.planes[0], {
+            name: rows[0] if rows.ndim > 1 else rows.item() for name, rows in infos
+        }
 
 
 class VecEnv(VectorEnv[Planes, NDArray[np.int64], NDArray[Any]]):

@@ -13,12 +13,14 @@ __all__ = ["Env", "env"]
 
 Observation = dict[str, NDArray[Any]]
 
+RENDER_MODES = ["ansi", "human"]
+
 
 class Env(AECEnv[str, Observation, int | None]):
     """Seat n is the agent `player_n`."""
 
     def __init__(self, name: str, games: Games, render_mode: str | None) -> None:
-        self.metadata = {"name": name, "render_modes": ["ansi"], "is_parallelizable": False}
+        self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": False}
         self._games, self.render_mode, self.space = games, render_mode, games.space
         self._seats = {f"player_{seat}": seat for seat in games.seats}
         self._rng = np.random.default_rng()
@@ -63,7 +65,9 @@ class Env(AECEnv[str, Observation, int | None]):
         return {"observation": seen.planes[0].copy(), "action_mask": seen.masks[0].copy()}
 
     def render(self) -> str | None:
-        return self._games.position() if self.render_mode else None
+        if self.render_mode == "human":
+            print(self._games.position())
+        return self._games.position() if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         self._games.close()
@@ -75,6 +79,8 @@ class Env(AECEnv[str, Observation, int | None]):
         self.truncations = dict.fromkeys(self.agents, bool(seen.truncated[0]))
         self.agent_selection = f"player_{seen.seats[0]}"
         self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
 
 
 def env(
@@ -86,6 +92,6 @@ def env(
     **spec: Any,
 ) -> Env:
     """`spec` has the fields of a `SessionSpec`. Without `agents`, every seat is yours."""
-    if render_mode not in (None, "ansi"):
-        raise ValueError(f"render_mode is 'ansi' or None, not {render_mode!r}")
+    if render_mode not in [None, *RENDER_MODES]:
+        raise ValueError(f"render_mode is 'ansi', 'human' or None, not {render_mode!r}")
     return Env(game, Games(game, 1, url, token, spec), render_mode)

@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -7,8 +8,9 @@ import pytest
 from conftest import ROOT
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import SyncVectorEnv
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
 
 from grounded_decision import ProtocolError, gymnasium, pettingzoo
 
@@ -140,6 +142,29 @@ def test_each_agent_observes_from_its_own_side():
     assert [seen["action_mask"].sum() for seen in (first, second)] == [0, 7]
 
 
+def test_pettingzoo_accepts_the_rendering(capsys):
+    render_test(lambda render_mode: pettingzoo.env("tictactoe", render_mode=render_mode))
+    assert capsys.readouterr().out.startswith(".../.../...")
+
+
+def test_gymnasium_batches_the_infos_as_we_do():
+    theirs, ours = (
+        SyncVectorEnv([lambda: gymnasium.make("2048")] * 2),
+        gymnasium.make_vec("2048", 2),
+    )
+    kinds = [{name: rows.dtype for name, rows in e.reset()[1].items()} for e in (theirs, ours)]
+    assert kinds[0] == kinds[1]
+
+
+def test_a_pickled_environment_is_a_new_one_of_its_kind():
+    env = pettingzoo.env("connect4", size="5x4")
+    env.reset()
+    env.step(0)
+    copy = pickle.loads(pickle.dumps(env))
+    copy.reset()
+    assert [each.last()[0]["observation"][..., 0].sum() for each in (env, copy)] == [19, 20]
+
+
 def test_large_specs_reopen_without_a_deadlock():
     envs = gymnasium.make_vec("2048", 64, salt="x" * 100_000)
     assert envs.reset(seed=0)[0][..., 1:].sum() == 2 * 64
@@ -153,7 +178,7 @@ def test_mistakes_are_named():
     with pytest.raises(ProtocolError, match="1x1"):
         gymnasium.make("snake", size="1x1")
     envs = gymnasium.make_vec("2048", 2)
-    with pytest.raises(RuntimeError, match="reset"):
+    with pytest.raises(ResetNeeded, match="reset"):
         envs.step([0, 0])
     envs.reset()
     for actions, cause in [

@@ -7,7 +7,7 @@ use crate::game::{Change, Event, Picture, Progress};
 use crate::prose::counted;
 use crate::protocol::{Board, CellKind, Number, Point, Scalars};
 
-/// No seat has this colour.
+/// The colour of a seat that the game lacks is nobody's.
 const COUNTER: CellKind = CellKind::Piece2;
 
 impl Picture for Nim {

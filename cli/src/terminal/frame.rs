@@ -114,7 +114,8 @@ fn sparkline(values: &[Number]) -> String {
         .collect()
 }
 
-/// Whose pieces the glyphs are, for a reader who sees no colour.
+/// Whose pieces the glyphs are, for a reader who sees no colour. A game may give a spare seat's
+/// colour to pieces that are nobody's.
 pub fn legend(frame: &Frame, session: &SessionInfo) -> Option<String> {
     let mut kinds: Vec<_> = frame
         .board
@@ -127,7 +128,8 @@ pub fn legend(frame: &Frame, session: &SessionInfo) -> Option<String> {
     kinds.dedup();
     let entry = |&(seat, kind): &(usize, CellKind)| {
         let rank = if CellKind::PIECES.contains(&kind) { "" } else { " king" };
-        format!("{} {}{rank}", palette::cell(kind, session).0, session.seats[seat].player)
+        let owner = session.seats.get(seat).map_or("neutral", |seat| &seat.player);
+        format!("{} {owner}{rank}", palette::cell(kind, session).0)
     };
     (!kinds.is_empty())
         .then(|| format!("Pieces: {}", Vec::from_iter(kinds.iter().map(entry)).join(", ")))
@@ -158,4 +160,20 @@ pub fn result(outcome: &Outcome, counters: Counters) -> String {
         counters.moves,
         counters.overrides
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::worker::Worker;
+    use crate::protocol::SessionSpec;
+
+    #[test]
+    fn the_legend_names_a_piece_of_no_seat() {
+        let spec = SessionSpec { game: "tictactoe".into(), ..SessionSpec::default() };
+        let mut session = crate::commands::open(&spec).unwrap();
+        let mut frame = session.frame(0, &mut Worker::patient()).unwrap();
+        frame.board.cells[0] = CellKind::PIECES[..3].into();
+        assert_eq!(legend(&frame, &session.info()).unwrap(), "Pieces: X X, O O, ▲ neutral");
+    }
 }

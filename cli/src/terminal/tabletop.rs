@@ -33,7 +33,9 @@ pub fn tabletop(table: &Table, session: &SessionInfo) -> Vec<String> {
         lines.extend(zone.iter().filter(needs_line).map(line));
     }
     for claim in &table.claims[table.claims.len().saturating_sub(CLAIMS_SHOWN)..] {
-        let (speaker, label) = (&session.seats[claim.speaker].player, paint(WARNING, "claim:"));
+        // A replay may come from anyone, and name a seat that is not there.
+        let speaker = session.seats.get(claim.speaker).map_or("someone", |seat| &seat.player);
+        let label = paint(WARNING, "claim:");
         let said = plain(&format!("{} is {}", claim.piece, claim.value));
         lines.push(format!("{label} {speaker} said at move {} that {said}", claim.snapshot + 1));
     }

@@ -47,7 +47,8 @@ export function describeChoice(picker) {
 export function describeCell(board, cell, info, picker) {
   const kind = kindAt(board, cell) ?? "void";
   const seat = ownerOf(kind);
-  const content = seat === null ? kind.replace("dark", "empty") : `${playerOf(info, seat)} ${kind.slice(0, -2)}`;
+  const owner = seat !== null && (seat < (info?.seats?.length ?? Infinity) ? playerOf(info, seat) : "neutral");
+  const content = owner ? `${owner} ${kind.slice(0, -2)}` : kind.replace("dark", "empty");
   const marks = [...board.overlays, ...(picker?.selection?.overlays ?? [])].filter((mark) => isSame(mark, cell));
   const offer = describeChoice(picker) || (picker?.shown && describeOffer(picker.shown));
   const parts = [

@@ -34,8 +34,8 @@ pub struct LearnArgs {
     /// How sure that promise must be [default: 0.95]
     #[arg(long)]
     confidence: Option<f64>,
-    #[arg(long, value_name = "NAME", default_value = "score")]
     /// The CSV column with the model's scores
+    #[arg(long, value_name = "NAME", default_value = "score")]
     score_column: String,
     /// The CSV column that says whether it was right
     #[arg(long, value_name = "NAME", default_value = "correct")]

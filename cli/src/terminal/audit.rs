@@ -84,44 +84,19 @@ pub fn write_audit_totals(
     totals: &[(&str, usize, AuditSummary)],
 ) -> io::Result<()> {
     let row = |(name, games, summary): &(&str, usize, AuditSummary)| {
-        let &AuditSummary {
-            decisions,
-            judged,
-            best,
-            blunders,
-            overrides,
-            saves,
-            needless_overrides,
-            missed_by_gate,
-            lapses,
-            ..
-        } = summary;
-        let [games, moves, judged, best, blunders, overrides, saves, needless, missed, lapses] = [
-            *games,
-            decisions,
-            judged,
-            best,
-            blunders,
-            overrides,
-            saves,
-            needless_overrides,
-            missed_by_gate,
-            lapses,
-        ]
-        .map(|count| count.to_string());
         [
             plain(name),
-            games,
-            moves,
-            judged,
-            best,
-            blunders,
+            games.to_string(),
+            summary.decisions.to_string(),
+            summary.judged.to_string(),
+            summary.best.to_string(),
+            summary.blunders.to_string(),
             figure(summary.mean_regret),
-            overrides,
-            saves,
-            needless,
-            missed,
-            lapses,
+            summary.overrides.to_string(),
+            summary.saves.to_string(),
+            summary.needless_overrides.to_string(),
+            summary.missed_by_gate.to_string(),
+            summary.lapses.to_string(),
         ]
     };
     let titles = [

@@ -1,26 +1,26 @@
 //! `audit`: finds where a player went wrong, in a new game, a saved one or a folder of them.
 
 mod reopen;
+mod totals;
 mod verdicts;
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
 use super::line_up::LineUp;
 use super::on_threads;
 use crate::bots::{BotArgs, Stable};
-use crate::engine::audit::{Audit, AuditTotals, Judgement};
+use crate::engine::audit::{Audit, Judgement};
 use crate::engine::games::REGISTRY;
 use crate::engine::setup;
 use crate::engine::worker::Worker;
 use crate::files::bad_input;
 use crate::protocol::reply::Audited;
-use crate::protocol::{AuditSpec, Grade, Limits, Natural, Text, quoted};
+use crate::protocol::{AuditSpec, Grade, Limits, Natural, quoted};
 use crate::saved::{self, SavedGame, Source};
 use crate::spec_args::PositionArgs;
 use crate::{progress, terminal};
@@ -139,7 +139,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         [report] if !is_folder => {
             terminal::write_audit(&mut anstream::stdout(), &report.reply, &report.commands)
         }
-        reports => write_totals(reports, args.json),
+        reports => totals::write(reports, args.json),
     }?)
 }
 
@@ -204,40 +204,4 @@ pub(super) fn judge(
     // The moves alone do not tell of a forfeit.
     reply.summary.outcome = game.outcome.clone().unwrap_or(reply.summary.outcome);
     Ok(Report { source: String::new(), reply, judgements, commands })
-}
-
-/// Every blunder, and then each player's totals.
-fn write_totals(reports: &[Report], as_json: bool) -> io::Result<()> {
-    let mut players: BTreeMap<&Text, (usize, AuditTotals)> = BTreeMap::new();
-    for report in reports {
-        let (games, totals) = players.entry(&report.reply.info.agent).or_default();
-        *games += 1;
-        report.judgements.iter().for_each(|judgement| totals.add(judgement));
-    }
-    let totals: Vec<_> = players
-        .into_iter()
-        .map(|(name, (games, totals))| (&**name, games, totals.summary()))
-        .collect();
-    if as_json {
-        let audits =
-            reports.iter().map(|report| json!({ "file": report.source, "audit": report.reply }));
-        let total = |(agent, games, summary): &(&str, usize, _)| {
-            let mut total = json!(summary);
-            total
-                .as_object_mut()
-                .expect("a summary is an object")
-                .retain(|field, _| field != "finished" && field != "outcome");
-            json!({ "agent": agent, "games": games, "summary": total })
-        };
-        return writeln!(
-            io::stdout(),
-            "{}",
-            json!({ "audits": Vec::from_iter(audits), "totals": Vec::from_iter(totals.iter().map(total)) })
-        );
-    }
-    let out = &mut anstream::stdout();
-    for report in reports.iter().filter(|report| !report.commands.is_empty()) {
-        terminal::write_blunders(out, &report.source, &report.reply, &report.commands)?;
-    }
-    terminal::write_audit_totals(out, &totals)
 }

@@ -24,6 +24,11 @@ pub fn forecast(score: i32, plies_left: i32) -> String {
     }
 }
 
+/// The word that a table gives to a value.
+pub fn word<T: PartialEq>(words: &[(&'static str, T)], meaning: T) -> &'static str {
+    words.iter().find(|(_, listed)| *listed == meaning).expect("every value has a word").0
+}
+
 /// Bytes as lower-case hex digits.
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()

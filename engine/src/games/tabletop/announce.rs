@@ -3,9 +3,9 @@
 use super::Tabletop;
 use super::operation::Operation;
 use super::position::Piece;
-use super::words::{FACINGS, MODES, SEATS, word};
+use super::words::{FACINGS, MODES, SEATS};
 use crate::game::{Change, Event};
-use crate::prose::counted;
+use crate::prose::{counted, word};
 
 impl Tabletop {
     /// By its label if it could be seen before or after the move.

@@ -5,8 +5,8 @@
 use std::fmt::Display;
 
 use super::package::{Part, Parts, Place};
-use super::words::{FACINGS, word};
-use crate::prose::counted;
+use super::words::FACINGS;
+use crate::prose::{counted, word};
 use crate::protocol::choices;
 use crate::protocol::table::Facing;
 

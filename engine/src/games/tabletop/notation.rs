@@ -10,6 +10,7 @@ use super::position::Position;
 use super::sight::View;
 use super::words::{self, FACINGS};
 use crate::game::Notation;
+use crate::prose::word;
 use crate::protocol::table::Facing;
 use crate::protocol::{Text, quoted};
 
@@ -43,7 +44,7 @@ impl Notation for Tabletop {
                 let part = self.part(piece);
                 text.extend(if piece.is_hidden { ["?", &part.kind] } else { ["", &part.id] });
                 if piece.facing != Facing::Face {
-                    text.extend([":", words::word(&FACINGS, piece.facing)]);
+                    text.extend([":", word(&FACINGS, piece.facing)]);
                 }
             }
         }

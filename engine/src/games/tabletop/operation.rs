@@ -4,7 +4,8 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use super::words::{self, FACINGS, MODES, MOST_CHARACTERS, MOST_PROPERTIES, word};
+use super::words::{self, FACINGS, MODES, MOST_CHARACTERS, MOST_PROPERTIES};
+use crate::prose::word;
 use crate::protocol::table::{ConversionMode, Facing};
 use crate::protocol::{Scalar, Scalars, choices, quoted};
 

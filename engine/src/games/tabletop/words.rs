@@ -22,10 +22,6 @@ pub fn named<T: Copy>(words: &[(&str, T)], text: &str) -> Option<T> {
     words.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|&(_, meaning)| meaning)
 }
 
-pub fn word<T: PartialEq>(words: &[(&'static str, T)], meaning: T) -> &'static str {
-    words.iter().find(|(_, listed)| *listed == meaning).expect("every value has a word").0
-}
-
 pub fn offer<T>(words: &[(&str, T)]) -> String {
     choices(words.iter().map(|(word, _)| word))
 }

@@ -2,10 +2,7 @@
 
 use super::contract::{BAGS, Contract, MEMORIES, Opening, REVEALS, TAILS, Token};
 use crate::games::tetris::piece::Kind;
-
-fn word<T: PartialEq>(options: &[(&'static str, T)], value: T) -> &'static str {
-    options.iter().find(|option| option.1 == value).expect("every value has a word").0
-}
+use crate::prose::word;
 
 fn list(items: impl Iterator<Item = String>) -> String {
     format!("[{}]", items.collect::<Vec<_>>().join(", "))

@@ -30,10 +30,6 @@ impl Rows {
         *self.0.iter().flatten().max().unwrap()
     }
 
-    pub fn sum(&self) -> u128 {
-        self.0.iter().flatten().sum()
-    }
-
     fn transposed(&self) -> Self {
         Self((0..self.0[0].len()).map(|at| self.0.iter().map(|row| row[at]).collect()).collect())
     }

@@ -2,22 +2,20 @@
 
 import { paintAnalysis } from "./board/analysis.js";
 import { Hands } from "./board/hands.js";
-import { paintArrow, paintCertificates, paintCursor, paintMarks, paintRoute, paintShape } from "./board/marks.js";
-import { planSteps } from "./board/motion.js";
+import { paintArrow, paintCursor, paintMarks } from "./board/marks.js";
+import { planSteps, stepAt } from "./board/motion.js";
 import { Picker } from "./board/picker.js";
-import { BRIGHT } from "./board/pieces.js";
+import { paintPicking } from "./board/picking.js";
 import { checkFrame } from "./board/reading.js";
 import { Stage, paintPosition } from "./board/scene.js";
 import { Shell } from "./board/shell.js";
 import { describeBoard, describeCell, describeChoice, describeMove } from "./board/speech.js";
-import { paintThing, thingAt } from "./board/things.js";
 
 /**
  * @import { Step } from "./board/motion.js"
  * @import { Selector } from "./board/picker.js"
- * @import { Scene } from "./board/scene.js"
  * @import { Tabletop } from "./tabletop/tabletop.js"
- * @import { Analysis, CellKind, Frame, LegalMove, Mark, Point, SessionInfo } from "./protocol.js"
+ * @import { Analysis, Frame, LegalMove, Mark, Point, SessionInfo } from "./protocol.js"
  * @typedef {CustomEvent<{notation: string, legal: ?LegalMove}>} MoveEvent
  * @typedef {CustomEvent<Point>} CellEvent
  * @typedef {import("./elements.js").Tag} Tag Brings in the global declarations.
@@ -264,7 +262,7 @@ export class GroundedBoard extends HTMLElement {
     } else {
       if (this.#analysis) paintAnalysis(scene, this.#analysis, frame.to_move ?? 0);
       paintMarks(scene, this.#marks);
-      if (picker) this.#drawPicking(scene, picker);
+      if (picker) paintPicking(scene, picker, hands.dragged);
     }
     if (hands.cursor && hands.isTyping && this.matches(":focus")) paintCursor(scene, hands.cursor);
     const busy = picker?.choice?.cell ?? hands.cursor ?? frame.board.focus;
@@ -278,41 +276,6 @@ export class GroundedBoard extends HTMLElement {
       look: stage.look,
     });
   }
-
-  /**
-   * @param {Scene} scene
-   * @param {Picker} picker
-   */
-  #drawPicking(scene, picker) {
-    const [{ shown, selection }, { pen, board, geometry, look }] = [picker, scene];
-    paintMarks(scene, selection?.overlays ?? []);
-    if (shown && picker.movesPieces) {
-      paintRoute(scene, shown.cells, BRIGHT.marks.selected);
-    } else if (shown && (look === "field" || look === "roster" || shown.cells.length > 1)) {
-      paintShape(scene, shown.cells, BRIGHT.marks.selected);
-    } else if (shown) {
-      pen.globalAlpha = 0.45;
-      paintThing(
-        scene,
-        { kind: /** @type {CellKind} */ (`piece_${picker.frame.to_move}`) },
-        geometry.centre(shown.cells[0]),
-      );
-      pen.globalAlpha = 1;
-    }
-    paintCertificates(scene, picker.certificates());
-    const carried = selection && thingAt(board, selection.piece);
-    if (carried && this.#hands.dragged) paintThing(scene, carried, this.#hands.dragged);
-  }
-}
-
-/** @param {?{steps: Step[], start: number}} animation */
-function stepAt(animation) {
-  let elapsed = performance.now() - (animation?.start ?? 0);
-  for (const step of animation?.steps ?? []) {
-    if (elapsed < step.ms) return { step, progress: elapsed / step.ms };
-    elapsed -= step.ms;
-  }
-  return { step: null, progress: 1 };
 }
 
 if (!customElements.get("grounded-board")) customElements.define("grounded-board", GroundedBoard);

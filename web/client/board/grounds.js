@@ -1,6 +1,7 @@
 // What lies under the pieces in each look, and the coordinates round it.
 
 import { grown } from "./geometry.js";
+import { stamp } from "./marks.js";
 import {
   BLACK,
   WHITE,
@@ -25,6 +26,7 @@ import { seatColour } from "./pieces.js";
  * @import { Point } from "../protocol.js"
  * @import { Area } from "./geometry.js"
  * @import { Look } from "./reading.js"
+ * @import { Pen } from "./paint.js"
  * @import { Scene } from "./scene.js"
  */
 
@@ -103,9 +105,9 @@ function web({ geometry }, points) {
   return path;
 }
 
-/** @type {(scene: Scene, key: string, test: (point: Point) => boolean, paint: (pen: CanvasRenderingContext2D) => void) => void} */
-function tile({ pen, geometry, sight, sprites }, key, test, paint) {
-  geometry.forEach(sight, (point) => test(point) && sprites.stamp(pen, key, geometry.centre(point), paint));
+/** @type {(scene: Scene, key: string, paint: (pen: Pen) => void, test?: (point: Point) => boolean) => void} */
+function tile(scene, key, paint, test = () => true) {
+  scene.geometry.forEach(scene.sight, (point) => test(point) && stamp(scene, key, point, paint));
 }
 
 /**
@@ -142,9 +144,9 @@ const GROUNDS = {
     fill(scene.pen, slab(grown(scene.geometry.inner, 0.04)), tone(light, -0.25));
     fill(scene.pen, slab(scene.geometry.inner), light);
     const isDark = (/** @type {Point} */ point) => kindAt(scene.board, point) !== "empty";
-    tile(scene, "square", isDark, (pen) =>
-      fill(pen, box(-0.5, -0.5, 1, 1), downwards(pen, -0.5, 0.5, tone(dark, 0.06), dark)),
-    );
+    const paint = (/** @type {Pen} */ pen) =>
+      fill(pen, box(-0.5, -0.5, 1, 1), downwards(pen, -0.5, 0.5, tone(dark, 0.06), dark));
+    tile(scene, "square", paint, isDark);
     return light;
   },
 
@@ -158,11 +160,11 @@ const GROUNDS = {
     plain(scene);
     const cell = polygon(...corners(6, [0.52], board.layout === "flat" ? 1 / 12 : 0));
     const colour = mix(theme.board, theme.cells.piece_4, 0.26);
-    const paint = (/** @type {CanvasRenderingContext2D} */ pen) => {
+    const paint = (/** @type {Pen} */ pen) => {
       fill(pen, cell, downwards(pen, -0.5, 0.5, tone(colour, 0.08), tone(colour, -0.08)));
       stroke(pen, cell, mix(theme.board, theme.cells.piece_4, 0.7), 0.03);
     };
-    tile(scene, "hexagon", (point) => kindAt(board, point) !== "wall", paint);
+    tile(scene, "hexagon", paint, (point) => kindAt(board, point) !== "wall");
   },
 
   star(scene) {
@@ -186,11 +188,8 @@ const GROUNDS = {
         );
     }
     stroke(pen, all, faded(ink, 0.3), 0.03);
-    tile(
-      scene,
-      "hole",
-      () => true,
-      (own) => fill(own, circle(0.17), downwards(own, -0.17, 0.17, tone(ink, -0.4), mix(ink, wood, 0.45))),
+    tile(scene, "hole", (own) =>
+      fill(own, circle(0.17), downwards(own, -0.17, 0.17, tone(ink, -0.4), mix(ink, wood, 0.45))),
     );
   },
 
@@ -218,11 +217,8 @@ const GROUNDS = {
   tray(scene) {
     const { covered } = scene.theme.materials;
     fill(scene.pen, outline(scene), mix(covered, scene.theme.board, 0.25));
-    tile(
-      scene,
-      "slot",
-      () => true,
-      (pen) => fill(pen, box(-0.455, -0.455, 0.91, 0.91, 0.09), mix(covered, scene.theme.board, 0.68)),
+    tile(scene, "slot", (pen) =>
+      fill(pen, box(-0.455, -0.455, 0.91, 0.91, 0.09), mix(covered, scene.theme.board, 0.68)),
     );
   },
 
@@ -230,12 +226,7 @@ const GROUNDS = {
     const { board, theme, geometry } = scene;
     plain(scene);
     const slot = box(-0.455, -0.455, 0.91, 0.91, 0.09);
-    tile(
-      scene,
-      "slot",
-      () => true,
-      (pen) => stroke(pen, slot, theme.cells.wall, 0.025),
-    );
+    tile(scene, "slot", (pen) => stroke(pen, slot, theme.cells.wall, 0.025));
     board.row_labels.slice(0, board.rows).forEach((name, row) => {
       write(scene.pen, name, { x: geometry.outer.left / 2, y: row + 0.5 }, 0.23, scene.strongInk, 600);
     });
@@ -245,9 +236,8 @@ const GROUNDS = {
     const { board, theme, pixel } = scene;
     plain(scene);
     const isOpen = (/** @type {Point} */ point) => !isClosed(kindAt(board, point));
-    tile(scene, "grid", isOpen, (pen) =>
-      fill(pen, box(-0.5, -0.5, 1 - pixel, 1 - pixel), faded(theme.cells.empty, 0.12)),
-    );
+    const cell = box(-0.5, -0.5, 1 - pixel, 1 - pixel);
+    tile(scene, "grid", (pen) => fill(pen, cell, faded(theme.cells.empty, 0.12)), isOpen);
   },
 
   field(scene) {
@@ -306,13 +296,13 @@ export function paintRack(scene) {
   geometry.forEach(sight, (point) => face.addPath(circle(0.41, geometry.centre(point).x, geometry.centre(point).y)));
   pen.fillStyle = downwards(pen, geometry.outer.top, geometry.outer.bottom, tone(rack, 0.14), rack, tone(rack, -0.14));
   pen.fill(face, "evenodd");
-  const lip = (/** @type {CanvasRenderingContext2D} */ own) =>
+  const lip = (/** @type {Pen} */ own) =>
     stroke(
       own,
       circle(0.42),
       downwards(own, -0.42, 0.42, faded(BLACK, 0.5), faded(rack, 0.6), faded(WHITE, 0.35)),
       0.05,
     );
-  tile(scene, "lip", () => true, lip);
+  tile(scene, "lip", lip);
   coordinates(scene, tone(rack, 0.85));
 }

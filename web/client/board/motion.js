@@ -111,3 +111,13 @@ export function poseOf({ from, to }, progress, centre) {
   if (from && to) return { spot: between(centre(from), centre(to), from.row < 0 ? progress ** 2 : eased), scale: 1 };
   return { spot: centre(/** @type {Point} */ (from ?? to)), scale: to ? eased : 1 - eased };
 }
+
+/** @param {?{steps: Step[], start: number}} animation */
+export function stepAt(animation) {
+  let elapsed = performance.now() - (animation?.start ?? 0);
+  for (const step of animation?.steps ?? []) {
+    if (elapsed < step.ms) return { step, progress: elapsed / step.ms };
+    elapsed -= step.ms;
+  }
+  return { step: null, progress: 1 };
+}

@@ -3,7 +3,7 @@
 import { themes } from "../tokens.js";
 import { Camera, Geometry } from "./geometry.js";
 import { groundKey, paintGround, paintRack, slab } from "./grounds.js";
-import { paintMarks } from "./marks.js";
+import { paintMarks, stamp } from "./marks.js";
 import { poseOf } from "./motion.js";
 import {
   INK,
@@ -202,14 +202,15 @@ export class Stage {
 }
 
 /** @param {Scene} scene */
-function paintLabels({ pen, board, look, geometry, sprites, theme, softInk, pixel }) {
+function paintLabels(scene) {
+  const { board, look, theme, softInk, pixel } = scene;
   const isSquare = look === "chequer";
   const [ink, size] = isSquare ? [theme.materials.square_light, 0.19] : [softInk, Math.min(0.26, 20 * pixel)];
   if (size < 6 * pixel) return;
   for (const label of board.labels) {
     const paint = (/** @type {Pen} */ own) =>
       write(own, label.text, isSquare ? { x: -0.32, y: -0.35 } : ORIGIN, size, ink, 500);
-    if (!thingAt(board, label)) sprites.stamp(pen, `label ${label.text}`, geometry.centre(label), paint);
+    if (!thingAt(board, label)) stamp(scene, `label ${label.text}`, label, paint);
   }
 }
 
@@ -221,7 +222,7 @@ function paintLabels({ pen, board, look, geometry, sprites, theme, softInk, pixe
  * @param {?Point} lifted A cell whose piece is being dragged.
  */
 export function paintPosition(scene, movers, progress, lifted) {
-  const { pen, board, look, geometry, sight, sprites } = scene;
+  const { pen, board, look, geometry, sight } = scene;
   const away = new Set([...movers.map(({ to }) => to), lifted].map((point) => point && keyOf(point)));
   const hasPath = board.paths.length > 0;
   paintLabels(scene);
@@ -239,8 +240,7 @@ export function paintPosition(scene, movers, progress, lifted) {
   }
   if (look === "rack") paintRack(scene);
   for (const { tint, ...point } of look === "star" ? [] : board.details) {
-    if (tint !== null)
-      sprites.stamp(pen, `claim ${tint}`, geometry.centre(point), (own) => paintClaim(own, scene, tint));
+    if (tint !== null) stamp(scene, `claim ${tint}`, point, (own) => paintClaim(own, scene, tint));
   }
   // A direction's cell is only a token, and a shape's may have been cleared or have fallen since.
   const hidesLastMove = STEERED_LOOKS.includes(look) || look === "well";

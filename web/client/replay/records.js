@@ -51,7 +51,7 @@ const HEADER_FIELDS = [
 ];
 
 /** One line's `[[gap, change], …]`. */
-export class Track {
+class Track {
   #text;
   /** @type {number[]} */
   #frames = [];

@@ -19,6 +19,7 @@ class Server:
         self.process = subprocess.Popen([*command, *self.flags], stdout=subprocess.PIPE)
         self.url = self.process.stdout.readline().decode().split()[-1]
         self.address = self.url.removeprefix("http://")
+        self.socket_url = f"ws://{self.address}/ws"
 
     def kill(self):
         self.process.kill()

@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { ROOT, launchBrowser, openPage, scratch, startServer, until } from "./support.js";
+import { ROOT, launchBrowser, manualExample, openPage, scratch, startServer, until } from "./support.js";
 
 const project = scratch();
 const TOOLS = join(ROOT, "node_modules");
@@ -20,11 +20,8 @@ async function run(command, ...parts) {
   return (await promisify(execFile)(command, parts, { cwd: project }).catch(failed)).stdout;
 }
 
-/** The first example in a language, pointed at the test's server. */
-function example(language) {
-  const docs = readFileSync(join(ROOT, "docs/javascript.md"), "utf8");
-  return docs.split(`\`\`\`${language}\n`)[1].split("```")[0].replace("ws://127.0.0.1:8787/ws", server.socketUrl);
-}
+/** The first of the guide's examples that has `word`, pointed at the test's server. */
+const example = (word) => manualExample("javascript", word).replaceAll("ws://127.0.0.1:8787/ws", server.socketUrl);
 
 let server;
 before(async () => {
@@ -46,16 +43,30 @@ after(() => server.stop());
 
 test("the generated types and tokens are up to date", () => run("node", join(ROOT, "web/generate.js"), "--check"));
 
-test("the example runs in Node", async () => {
-  writeFileSync(join(project, "example.js"), example("js"));
-  assert.match(await run("node", "example.js"), /(act|degrade)\n(.*\n)*Result: \w/);
+const runInNode = (code) => run("node", "--input-type=module", "--eval", code);
+
+test("the first game and the first room run in Node", async () => {
+  assert.match(await runInNode(example("client.open")), /(act|degrade)\n(.*\n)*Result: \w/);
+  assert.equal(await runInNode(example("visitor")), "Result: X wins with the rising diagonal\n");
+});
+
+test("the examples of keys and replays run", async () => {
+  const given = `
+    import { connect } from "grounded-decision";
+    const client = await connect("${server.socketUrl}");
+    const session = await client.open({ game: "snake", agents: ["you"], rules: { mode: "realtime" } });
+    const addEventListener = (_, listener) => listener({ key: "ArrowUp", preventDefault() {} });
+    const board = { show: (frame) => console.log(frame.decision.notation) };`;
+  const file = 'const file = new Blob([await session.export("gdr")]);';
+  const parts = [given, example("new Inputs"), file, example("readReplay("), "client.close();"];
+  assert.equal(await runInNode(parts.join("\n")), "up\n");
 });
 
 test("both examples run in a page, where the reader works too", async (t) => {
   const imports = { "grounded-decision": "./node_modules/grounded-decision/client.js" };
-  const script = `<script type="importmap">${JSON.stringify({ imports })}</script><script type="module">${example("js")}</script>`;
+  const script = `<script type="importmap">${JSON.stringify({ imports })}</script><script type="module">${example("client.open")}</script>`;
   writeFileSync(join(project, "script.html"), script);
-  writeFileSync(join(project, "board.html"), example("html"));
+  writeFileSync(join(project, "board.html"), example("<!doctype"));
   const site = createServer((request, response) => {
     const file = join(project, new URL(request.url, "http://site").pathname);
     if (!existsSync(file)) return response.writeHead(404).end();
@@ -129,13 +140,13 @@ test("its types accept the example and refuse mistakes", async () => {
     // @ts-expect-error
     client.open({ gmae: "go" });
     // @ts-expect-error
-    client.request({ type: "submit" });
+    client.request({ type: "cancel" });
     // @ts-expect-error
     room.act("dance");
     // @ts-expect-error
     frame.board.cells[0][0] === "pawn";
     // @ts-expect-error
     lean.frame.board;`;
-  writeFileSync(join(project, "usage.ts"), example("js") + usage);
+  writeFileSync(join(project, "usage.ts"), example("client.open") + usage);
   await run(join(TOOLS, ".bin/tsc"), "--strict", "--noEmit", "--module", "nodenext", "--target", "es2023", "usage.ts");
 });

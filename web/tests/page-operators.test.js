@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { connect } from "../client/client.js";
 import { press, sees, turnFrom, useSite } from "./page-support.js";
-import { scratch, startServer, until } from "./support.js";
+import { manualExample, scratch, startServer, until } from "./support.js";
 
 const [SECRET, SECRET_FILE] = [randomBytes(24).toString("hex"), join(scratch(), "secret")];
 writeFileSync(SECRET_FILE, SECRET);
@@ -44,6 +44,13 @@ test("with guests off, a guest is told to sign in and a user can do everything",
   const { url } = await serverWith(t, ...KEYS, "--guests", "off");
   await sees((await site.visit(t, url)).locator(".problem"), "takes no guests");
   await sees(await visitAs(t, login("member"), `${url}#/compare?game=tictactoe&games=2`), "Latest games");
+});
+
+test("the manual's line signs a visitor in", async (t) => {
+  const page = await site.visit(t, "lobby");
+  await page.evaluate(`const jwt = "${login("member", { name: "Member" })}"; ${manualExample("page", "jwt")}`);
+  await page.reload();
+  await until(async () => (await page.getByLabel("Your name").inputValue()) === "Member");
 });
 
 test("an expired token makes a guest only when the user says so", async (t) => {

@@ -19,7 +19,7 @@ import {
   typeMove,
   useSite,
 } from "./page-support.js";
-import { until } from "./support.js";
+import { manualExample, until } from "./support.js";
 
 const site = useSite();
 /** O has two in the middle row, so X must take cell 6. */
@@ -34,6 +34,13 @@ test("the front page shows an override with its evidence, and one click starts a
   await page.getByRole("link", { name: "Play Connect Four" }).first().click();
   await clickMove(page, "4");
   await sees(region(page, "Decisions"), "Passed");
+});
+
+test("the manual's address opens its game", async (t) => {
+  const page = await site.visit(t, manualExample("page", "#/play").trim().slice("#/".length));
+  const { board, legal_moves } = await turnFrom(page, 2);
+  assert.equal(board.cells.length, 13);
+  assert.equal(legal_moves.filter((move) => move.certified !== null).length, 13 * 13 - 2 + 1);
 });
 
 test("each game in the gallery has a picture, and its links start it", async (t) => {

@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -12,6 +12,12 @@ import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BINARY = process.env.GROUNDED_BIN ?? join(ROOT, "target/debug/grounded-decision");
+
+/** The first example on a page of the manual that has `word` in it. */
+export function manualExample(page, word) {
+  const blocks = readFileSync(join(ROOT, `docs/${page}.md`), "utf8").matchAll(/^```\w*\n(.*?)^```/gms);
+  return [...blocks].find(([, code]) => code.includes(word))[1];
+}
 
 /** Generous, since it only matters when a test is failing. */
 const PATIENCE_MS = 30_000;

@@ -26,4 +26,9 @@ pub trait Notation: Rules {
 
     /// The state that a position text describes.
     fn parse_position(&self, text: &str) -> Result<Self::State, String>;
+
+    /// The most units of work in [`Self::parse_position`], if it searches as well as reads.
+    fn position_work(&self) -> u64 {
+        0
+    }
 }

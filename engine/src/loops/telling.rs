@@ -64,6 +64,10 @@ impl<G: Repeats> Notation for Looping<G> {
     fn parse_position(&self, text: &str) -> Result<Self::State, String> {
         self.game.parse_position(text).map(|own| self.begin(own))
     }
+
+    fn position_work(&self) -> u64 {
+        self.game.position_work()
+    }
 }
 
 /// The change in the wrapped game, unless the move was `loop`.

@@ -204,9 +204,11 @@ pub fn open(
     limits: &Limits,
     worker: &mut Worker,
 ) -> Result<Box<dyn Session>, Failure> {
-    // A rule may be a long document, which the game has to read.
+    // A rule may be a document, of which a few lines can lay out thousands of places.
+    const WORK_PER_BYTE: u64 = 16;
     let length = |value: &Scalar| if let Scalar::Text(text) = value { text.len() } else { 0 };
-    worker.spend(spec.rules.values().flatten().map(length).sum::<usize>() as u64)?;
+    worker
+        .spend(WORK_PER_BYTE * spec.rules.values().flatten().map(length).sum::<usize>() as u64)?;
     let (game, setup) = setup::resolve(registry, spec, limits)?;
     game.open(setup, spec, worker)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::panel::Chronicle;
 use super::pending::Pending;
-use super::standpoint::Standpoint;
+use super::standpoint::{Standpoint, readable};
 use super::{
     Account, Failure, LoggedMove, Mover, PendingMove, Played, Session, Sight, Viewer, Waiting,
     analysis, review,
@@ -41,7 +41,7 @@ pub(super) struct Seated<G: Game> {
 /// The state at the spec's `position`.
 fn starting_state<G: Game>(game: &G, spec: &SessionSpec) -> Result<G::State, Error> {
     let Some(text) = &spec.position else { return Ok(game.start()) };
-    game.parse_position(text.trim()).map_err(|problem| {
+    readable(text).and_then(|text| game.parse_position(text)).map_err(|problem| {
         let message = format!("{} is not a position: {problem}", quoted(text));
         Error::spec("position", "bad_position", message)
     })
@@ -53,7 +53,9 @@ pub(crate) fn start<G: Game>(
     spec: &SessionSpec,
     worker: &mut Worker,
 ) -> Result<Box<dyn Session>, Failure> {
-    worker.spend(spec.position.as_ref().map_or(0, String::len) as u64 / 8)?;
+    if let Some(text) = &spec.position {
+        worker.spend(text.len() as u64 / 8 + game.position_work())?;
+    }
     let state = starting_state(&game, spec)?;
     let log = Match::new(game, setup.world.take(), state, worker)?;
     let (recalled, viewer) = (BTreeMap::new(), Viewer::Client);

@@ -15,6 +15,16 @@ use crate::world::World;
 
 /// The most legal moves that an error lists.
 const MOVES_LISTED: usize = 30;
+/// The longest text of a move or a position. The fullest tabletop needs about 440 KB.
+const MOST_TEXT_BYTES: usize = 512 << 10;
+
+/// Text as a game's parsers get it: trimmed, and short enough to be refused quickly.
+pub(super) fn readable(text: &str) -> Result<&str, String> {
+    if text.len() > MOST_TEXT_BYTES {
+        return Err(format!("it is longer than the limit of {} KiB", MOST_TEXT_BYTES >> 10));
+    }
+    Ok(text.trim())
+}
 
 /// A position, and the seat that is to move in it.
 pub(super) struct Standpoint<'a, G: Game> {
@@ -32,7 +42,7 @@ impl<G: Game> Standpoint<'_, G> {
 
     pub fn read_move(&self, text: &str, must_be_legal: bool) -> Result<G::Move, Error> {
         let (game, view) = (self.game, self.view());
-        let (reason, problem) = match game.parse_move(&view, text.trim()) {
+        let (reason, problem) = match readable(text).and_then(|text| game.parse_move(&view, text)) {
             Ok(named) if !must_be_legal || game.is_legal(&view, &named) => return Ok(named),
             Ok(named) => {
                 let why = game.why_illegal(&view, &named);

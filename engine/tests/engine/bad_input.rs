@@ -1,9 +1,9 @@
 //! A bad request gets an error that names the cause, and changes nothing.
 
-use grounded_decision_engine::rng::Rng;
 use serde_json::{Value, json};
 
-use crate::support::{Client, refusal, validator};
+use crate::support::fuzz::{mangled, rounds};
+use crate::support::{Client, impatient, refusal, validator};
 
 #[test]
 fn each_fault_is_named_and_the_session_stays() {
@@ -12,6 +12,10 @@ fn each_fault_is_named_and_the_session_stays() {
     };
     let long_key = format!(r#"{{"type":"ping","id":7,"{}":1}}"#, "k".repeat(100_000));
     let long_move = format!(r#"{{"type":"submit","id":7,"move":"{}"}}"#, "é".repeat(100_000));
+    let huge = ",".repeat(600_000);
+    let huge_move = format!(r#"{{"type":"submit","id":7,"move":"{huge}"}}"#);
+    let huge_position =
+        format!(r#"{{"type":"open","id":7,"spec":{{"game":"snake","position":"{huge}"}}}}"#);
     let cases: &[(&str, &str, &str)] = &[
         (r#"{"type":"ping","type":"step"}"#, "message bad_json", "duplicate field `type`"),
         (r#"{"id":7,"salt":{"type":"ping"}}"#, "message unknown_type type", "no type"),
@@ -26,7 +30,7 @@ fn each_fault_is_named_and_the_session_stays() {
         (r#"{"type":"ping","id":"a"}"#, "message bad_field id", "whole number"),
         (r#"{"type":"ping","id":9007199254740992}"#, "message bad_field id", "9007199254740991"),
         (r#"{"type":"ping","id":7,"extra":1}"#, "message bad_field extra", "unknown field"),
-        (r#"{"type":"submit","id":7}"#, "message bad_field move", "required"),
+        (r#"{"type":"submit","id":7}"#, "message bad_field move", "move or action"),
         (r#"{"type":"submit","id":7,"move":5}"#, "message bad_field move", "expected a string"),
         (
             r#"{"type":"submit","id":7,"move":"1","move":"2"}"#,
@@ -100,6 +104,8 @@ fn each_fault_is_named_and_the_session_stays() {
         (&nested(64), "limit nesting", "64"),
         (&nested(1_000_000), "limit nesting", "64"),
         (&long_move, "session unreadable_move", "1 to 9"),
+        (&huge_move, "session unreadable_move", "512 KiB"),
+        (&huge_position, "spec bad_position spec.position", "512 KiB"),
     ];
     let mut client = Client::new();
     let before =
@@ -121,10 +127,9 @@ fn each_fault_is_named_and_the_session_stays() {
     assert_eq!(client.ask(json!({ "type": "frame" })), before);
 }
 
-/// The validator is another implementation of the same rules.
-#[test]
-fn the_server_and_the_schema_agree_on_what_is_malformed() {
-    let samples = [
+/// Requests with most of their fields.
+fn samples() -> Vec<Value> {
+    vec![
         json!({ "type": "hello", "id": 1, "view": "lean", "token": "t", "name": "n" }),
         json!({ "type": "open", "slot": 0, "spec": {
             "game": "dash", "agents": ["you"], "world": "random", "seed": 1, "size": "9x6", "players": 2, "rules": { "pit_gap": 3 },
@@ -149,11 +154,16 @@ fn the_server_and_the_schema_agree_on_what_is_malformed() {
         json!({ "type": "undo", "count": 1 }),
         json!({ "type": "frame", "index": 0 }),
         json!({ "type": "cancel", "target": 1 }),
-    ];
+    ]
+}
+
+/// The validator is another implementation of the same rules.
+#[test]
+fn the_server_and_the_schema_agree_on_what_is_malformed() {
+    let samples = samples();
     let oddities = json!([null, true, 0, -1, 2.0, 2.5, 10_001, 1_u64 << 53, "", "step", "deep", [], ["x"], [1], {}, { "a": 1 }]);
     let (schema, mut client) = (validator("Request"), Client::new());
-    for round in 0..8000 {
-        let rng = &mut Rng::keyed(1, round);
+    for mut rng in rounds(8000) {
         let mut request = rng.pick(&samples).clone();
         let mut place = &mut request;
         while place.as_object().is_some_and(|object| !object.is_empty()) && rng.below(8) > 0 {
@@ -165,10 +175,28 @@ fn the_server_and_the_schema_agree_on_what_is_malformed() {
         let reply = client.try_ask(request.clone());
         assert_ne!(reply["code"], "internal", "{request}");
         let is_huge_rule = request["spec"]["rules"].to_string().contains("9007199254740992");
+        // The schema does not say that one of `move` and `action` is needed.
+        let lacks_move = request["type"] == "submit" && request["move"].is_null();
         assert_eq!(
             reply["code"] == "message",
-            !schema.is_valid(&request) || is_huge_rule,
+            !schema.is_valid(&request) || is_huge_rule || lacks_move,
             "{request} got {reply}"
         );
+    }
+}
+
+#[test]
+fn a_mangled_request_is_answered_and_a_refused_one_changes_nothing() {
+    let samples = Vec::from_iter(samples().iter().map(Value::to_string));
+    for mut rng in rounds(3000) {
+        // A mangled count may ask for hours of work.
+        let mut client = impatient(100);
+        let before = client.open(json!({ "game": "dash", "agents": ["you"] }));
+        let request = mangled(&samples, &mut rng);
+        let reply = client.send(request.as_bytes()).pop().expect(&request);
+        assert_ne!(reply["code"], "internal", "{request} got {reply}");
+        if reply["type"] == "error" {
+            assert_eq!(client.ask(json!({ "type": "frame" })), before, "{request}");
+        }
     }
 }

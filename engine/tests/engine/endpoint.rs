@@ -201,3 +201,17 @@ fn memory_is_limited_for_one_and_for_all_and_comes_back() {
     drop((first, second));
     assert_eq!(memory.bytes(), 0);
 }
+
+#[test]
+fn a_short_spec_that_can_be_costly_to_refuse_is_not_read_in_place() {
+    let grid = "role: surface\nid: a\nlayout: {route: /:col/:row, grid: {cols: 64, rows: 64}}";
+    for spec in [
+        json!({ "game": "minesweeper", "size": "3x3", "rules": { "mines": 1 }, "position": "2#2/###/###" }),
+        json!({ "game": "snake", "position": "1,1 rdl 1,1" }),
+        json!({ "game": "tabletop", "rules": { "package": grid } }),
+    ] {
+        let open = json!({ "type": "open", "spec": spec });
+        assert_eq!(Client::new().try_ask(open.clone())["code"], "spec");
+        assert_eq!(refusal(&impatient(0).try_ask(open)), "session cancelled", "{spec}");
+    }
+}

@@ -7,13 +7,13 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use grounded_decision_engine::games::REGISTRY;
 use grounded_decision_engine::replay::{self, Recording, Replay};
-use grounded_decision_engine::rng::Rng;
 use grounded_decision_engine::session;
 use grounded_decision_engine::worker::Worker;
 use grounded_decision_protocol::{Json, Limits, SessionSpec};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::support::fuzz::{mangled, rounds};
 use crate::support::{Client, refusal};
 
 fn record(spec: Value, interval: usize) -> Vec<u8> {
@@ -202,52 +202,19 @@ fn a_file_that_expands_without_bound_is_refused() {
     assert!(fault(&file_of(&lines)).contains("frame 1 grows past the limit"));
 }
 
-/// Set `GROUNDED_FUZZ_ROUNDS` for a longer run.
 #[test]
 fn no_mangled_file_makes_the_reader_panic_or_pass_other_frames() {
-    let rounds =
-        std::env::var("GROUNDED_FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
     let file = record(
         json!({ "game": "connect4", "size": "4x4", "agents": ["random"], "max_steps": 5 }),
         4,
     );
-    let (text, expected) =
-        (text_of(&file).into_bytes(), frames(&Replay::decode(&file).unwrap(), 0));
-    let pieces = [
-        "[",
-        "]",
-        "{",
-        "}",
-        ",",
-        "\"",
-        "\n",
-        "0",
-        "1",
-        "-1",
-        "9e999",
-        "18446744073709551615",
-        "null",
-        "[]",
-        "\\",
-        "\u{0}",
-    ];
+    let (text, expected) = (text_of(&file), frames(&Replay::decode(&file).unwrap(), 0));
     let mut unpatchable = 0;
-    for round in 0..rounds {
-        let (rng, mut text) = (&mut Rng::keyed(9, round), text.clone());
-        for _ in 0..=rng.below(3) {
-            let digits: Vec<_> = (0..text.len()).filter(|&at| text[at].is_ascii_digit()).collect();
-            let at = if rng.chance(0.6) { *rng.pick(&digits) } else { rng.below(text.len()) };
-            let (end, from) =
-                (text.len().min(at + *rng.pick(&[0, 1, 1, 1, 30])), rng.below(text.len()));
-            let copied = text[from..text.len().min(from + 40)].to_vec();
-            text.splice(
-                at..end,
-                if rng.chance(0.8) { rng.pick(&pieces).as_bytes().to_vec() } else { copied },
-            );
-        }
+    for mut rng in rounds(1500) {
+        let text = mangled(&[&text], &mut rng);
         let Ok(replay) = Replay::decode(&gzip(&text)) else { continue };
         match replay.verify() {
-            Ok(()) => assert!(frames(&replay, 0) == expected, "round {round}"),
+            Ok(()) => assert!(frames(&replay, 0) == expected, "{text}"),
             Err(error) => unpatchable += usize::from(error.to_string().contains("operation")),
         }
     }

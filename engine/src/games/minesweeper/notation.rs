@@ -109,4 +109,8 @@ impl Notation for Minesweeper {
         }
         Ok(state)
     }
+
+    fn position_work(&self) -> u64 {
+        self.world_budget()
+    }
 }

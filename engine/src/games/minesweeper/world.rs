@@ -29,7 +29,7 @@ fn by_cell(grid: Grid, mines: &[Cell]) -> Vec<bool> {
 
 impl Minesweeper {
     /// The work that the world may put into one count of the layouts.
-    fn world_budget(&self) -> u64 {
+    pub(super) fn world_budget(&self) -> u64 {
         120_000 + 8 * self.grid.area() as u64
     }
 

@@ -1,6 +1,8 @@
 //! Moves as directions or keys, and a position as its head, its body's turns and its apple.
 
 use super::grid::{Direction, Grid};
+use super::position::fresh_tour_steps;
+use super::rules::CELLS_PER_UNIT;
 use super::{Position, Snake};
 use crate::game::Notation;
 use crate::protocol::{Text, quoted};
@@ -92,5 +94,9 @@ impl Notation for Snake {
             position.place_apple(apple);
         }
         Ok(position)
+    }
+
+    fn position_work(&self) -> u64 {
+        (fresh_tour_steps(self.grid) / CELLS_PER_UNIT) as u64
     }
 }

@@ -276,6 +276,6 @@ impl Position {
     }
 }
 
-fn fresh_tour_steps(grid: Grid) -> usize {
+pub(super) fn fresh_tour_steps(grid: Grid) -> usize {
     MENDING_STEPS + FRESH_TOUR_STEPS * grid.area()
 }

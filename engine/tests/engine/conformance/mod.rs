@@ -2,6 +2,8 @@
 //! by joining the registry.
 
 mod frames;
+mod limits;
+mod mangled;
 mod secrets;
 mod stored;
 mod tensor;
@@ -155,32 +157,6 @@ fn every_default_line_up_finishes_its_game() {
             (game["default_agents"].clone(), game["players"].clone())
         );
         assert_eq!(turns.last().unwrap()["outcome"]["finished"], true, "{}", game["name"]);
-    }
-}
-
-#[test]
-fn sizes_and_rules_past_the_offer_are_refused() {
-    for game in games() {
-        let mut refused = vec![(json!({ "size": "257x257" }), "spec.size".to_owned())];
-        for rule in list(&game["size_offers"]).iter().take(1).map(|offer| &offer["rule"]) {
-            let narrow = format!(
-                "{}x{}",
-                rule["width"]["minimum"].as_i64().unwrap() - 1,
-                rule["height"]["minimum"]
-            );
-            refused.push((json!({ "size": narrow }), "spec.size".into()));
-        }
-        for rule in list(&game["rules"]).iter().filter(|rule| rule["kind"] != "text") {
-            let name = rule["name"].as_str().unwrap();
-            let value =
-                rule["span"]["maximum"].as_i64().map_or(json!("nonsense"), |most| json!(most + 1));
-            refused.push((json!({ "rules": { name: value } }), format!("spec.rules.{name}")));
-        }
-        for (setting, path) in refused {
-            let spec = with(&setting, json!({ "game": game["name"] }));
-            let reply = Client::new().try_ask(json!({ "type": "open", "spec": spec }));
-            assert_eq!((&reply["code"], &reply["path"]), (&json!("spec"), &json!(path)), "{spec}");
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! A client of an in-process endpoint, and other people's test data.
 
 mod dash;
+pub mod fuzz;
 #[path = "../../../../examples/nim/mod.rs"]
 mod nim;
 

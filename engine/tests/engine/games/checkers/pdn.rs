@@ -2,13 +2,13 @@ use std::collections::BTreeMap;
 
 use grounded_decision_engine::game::{Record, RecordFormat};
 use grounded_decision_engine::games::checkers::DEF;
-use grounded_decision_engine::rng::Rng;
 use grounded_decision_engine::session;
 use grounded_decision_engine::worker::{Interrupted, Worker};
 use grounded_decision_protocol::{ImportedGame, Limits, SessionSpec};
 
 use super::TWO_ROUTES;
 use super::model::Model;
+use crate::support::fuzz::{mangled, rounds};
 use crate::support::{GAMES, data};
 
 const GOOD: &str = "[Event \"good\"]\n1. 11-15 22-18 2. 15x22 25x18 1-0\n";
@@ -185,14 +185,8 @@ fn time_is_linear_even_in_a_file_of_nonsense() {
 
 #[test]
 fn a_mangled_file_gives_games_that_open_or_problems() {
-    let symbols: Vec<char> = "[]{}()\"\\%$*.-x0123 \n\ré…".chars().collect();
-    for seed in 0..3000 {
-        let (mut text, rng) = (Vec::from_iter(GOOD.repeat(2).chars()), &mut Rng::keyed(1, seed));
-        for _ in 0..3 {
-            let place = rng.below(text.len());
-            text[place] = *rng.pick(&symbols);
-        }
-        for game in read(&String::from_iter(text)) {
+    for mut rng in rounds(3000) {
+        for game in read(&mangled(&[GOOD.repeat(2)], &mut rng)) {
             assert_ne!(game.spec.is_some(), game.problem.is_some());
             if let Some(spec) = &game.spec {
                 assert_eq!(read(&write(spec, &game.tags))[0].spec, game.spec);

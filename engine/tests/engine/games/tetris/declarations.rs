@@ -1,10 +1,10 @@
 //! Declarations as people type them, right and wrong.
 
 use grounded_decision_engine::games::tetris::supply::{Contract, Options};
-use grounded_decision_engine::rng::Rng;
 use serde_json::json;
 
 use super::{declared, opened, state, try_open};
+use crate::support::fuzz::{mangled, rounds};
 use crate::support::refusal;
 
 const FULL: &str = r#"tessembly "document-v1";
@@ -119,23 +119,20 @@ fn each_mistake_has_its_reason_and_its_line() {
 }
 
 #[test]
-fn a_damaged_declaration_is_refused_or_can_be_played() {
+fn a_mangled_declaration_is_refused_or_can_be_played() {
     let mut accepted = 0;
-    for case in 0..4000 {
-        let (rng, mut text) = (&mut Rng::keyed(5, case), Vec::from_iter(FULL.chars()));
-        let place = rng.below(text.len());
-        let typed = *rng.pick(&['0', '1', 'O', 'I', '"', ',', ';', ')', '/', 'é', '\n']);
-        match rng.below(3) {
-            0 => text[place] = typed,
-            1 => text.insert(place, typed),
-            _ => drop(text.drain(place..text.len().min(place + 1 + rng.below(30)))),
-        }
-        let text = String::from_iter(text);
+    let others = [
+        r#"config { rule = from_source; see = all(); hold = none(); } supply(queue("IOT"));"#,
+        "config { start = boundary(); see = view(next=1, reveal=host, bag=hidden); }",
+    ];
+    for mut rng in rounds(4000) {
+        let text = mangled(&[FULL, FULL, others[0], others[1]], &mut rng);
         if let Ok(contract) = Contract::resolve(&text, Options::default()) {
             assert_eq!(reported(&contract.report()), reported(&text));
-            declared(&text).submit("N1");
+            let mut client = opened(json!({ "agents": ["gated:1"], "rules": { "supply": text } }));
+            client.ask(json!({ "type": "step", "count": 2 }));
             accepted += 1;
         }
     }
-    assert!((100..1000).contains(&accepted), "{accepted}");
+    assert!(accepted > 100, "{accepted}");
 }

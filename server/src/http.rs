@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::{Path, Query, Request, State};
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS};
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_TYPE, HOST, ORIGIN, SEC_WEBSOCKET_VERSION, X_CONTENT_TYPE_OPTIONS,
+};
 use axum::http::{HeaderName, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
@@ -138,14 +140,21 @@ async fn upgrade(
     State(site): State<Arc<Site>>,
     Extension(ticket): Extension<Arc<Ticket>>,
     mut request: Request,
-) -> Result<Response, (StatusCode, String)> {
-    if let Some(origin) = header(&request, ORIGIN) {
-        let checked = site.origins.check_origin(origin, header(&request, HOST).unwrap_or_default());
-        checked.map_err(|message| (StatusCode::FORBIDDEN, message))?;
+) -> Response {
+    if let Some(origin) = header(&request, ORIGIN)
+        && let Err(message) =
+            site.origins.check_origin(origin, header(&request, HOST).unwrap_or_default())
+    {
+        return (StatusCode::FORBIDDEN, message).into_response();
     }
-    let response = create_response_with_body(&request, Body::empty).map_err(|error| {
-        (StatusCode::BAD_REQUEST, format!("This path takes a WebSocket. {error}\n"))
-    })?;
+    let response = match create_response_with_body(&request, Body::empty) {
+        Ok(response) => response,
+        Err(error) => {
+            let message = format!("This path takes a WebSocket. {error}\n");
+            return (StatusCode::BAD_REQUEST, [(SEC_WEBSOCKET_VERSION, "13")], message)
+                .into_response();
+        }
+    };
     let forwarded = request
         .headers()
         .get_all("x-forwarded-for")
@@ -162,5 +171,5 @@ async fn upgrade(
         let (host, shutdown) = (site.host.clone(), site.shutdown.clone());
         socket::serve(host, stream, read_already, &client, shutdown).await;
     });
-    Ok(response)
+    response
 }

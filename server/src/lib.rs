@@ -30,7 +30,7 @@ use grounded_decision_engine as engine;
 use grounded_decision_protocol as protocol;
 
 pub use ipnet::IpNet;
-pub use listener::{Frontage, serve, serve_metrics};
+pub use listener::{Frontage, listen, serve, serve_metrics};
 pub use logins::{Logins, sign_token};
 pub use origin::{Origin, OriginError, Origins, PublicUrl};
 pub use policy::{Access, Feature, Policy};

@@ -1,6 +1,7 @@
 //! Accepts connections, and shuts down cleanly.
 
 use std::io;
+use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +12,7 @@ use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use ipnet::IpNet;
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::{TcpListener, TcpSocket, TcpStream, lookup_host};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -25,6 +26,9 @@ use crate::{Host, Origins};
 
 /// The most bytes of headers that a request may have.
 const HEADER_BYTES: usize = 64 << 10;
+/// The connections that may wait to be accepted, which the system caps. Tokio's own `bind` takes 128,
+/// so most of a crowd that came at once would be dropped, and try again a second later.
+const BACKLOG: u32 = 65_535;
 
 /// How clients reach the server.
 #[derive(Default)]
@@ -33,6 +37,22 @@ pub struct Frontage {
     /// Those whose `X-Forwarded-For` is believed.
     pub proxies: Vec<IpNet>,
     pub tls: Option<Tls>,
+}
+
+/// Listens on the first usable address of `HOST:PORT`.
+pub async fn listen(address: &str) -> io::Result<TcpListener> {
+    let listen_on = |address: SocketAddr| {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        // On Windows it would let two servers share a port.
+        socket.set_reuseaddr(!cfg!(windows))?;
+        socket.bind(address)?;
+        socket.listen(BACKLOG)
+    };
+    let mut listener = Err(io::ErrorKind::AddrNotAvailable.into());
+    for address in lookup_host(address).await? {
+        listener = listener.or_else(|_| listen_on(address));
+    }
+    listener
 }
 
 /// Serves until `shutdown`. Then work is cut short and answered, and sockets close with code 1001.

@@ -136,9 +136,7 @@ async fn serve(
 }
 
 async fn bind(address: &str) -> anyhow::Result<TcpListener> {
-    TcpListener::bind(address)
-        .await
-        .with_context(|| format!("cannot listen on HOST:PORT {address:?}"))
+    server::listen(address).await.with_context(|| format!("cannot listen on HOST:PORT {address:?}"))
 }
 
 fn network(text: &str) -> Result<IpNet, &'static str> {

@@ -1,5 +1,6 @@
 //! One WebSocket connection, from its upgrade to its close.
 
+mod inflow;
 mod pulse;
 mod wire;
 
@@ -15,10 +16,10 @@ use bytes::Bytes;
 use tokio::io::AsyncWriteExt;
 use tokio::time::{sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
+use tungstenite::Message;
 use tungstenite::protocol::frame::CloseFrame;
 use tungstenite::protocol::frame::coding::CloseCode;
-use tungstenite::protocol::{Role, WebSocketConfig};
-use tungstenite::{Message, WebSocket};
+use tungstenite::protocol::{Role, WebSocketConfig, WebSocketContext};
 
 use self::pulse::{Due, Pulse};
 use self::wire::Wire;
@@ -74,9 +75,10 @@ pub(crate) async fn serve(
         .read_buffer_size(READ_BUFFER_BYTES)
         .max_message_size(most)
         .max_frame_size(most);
-    let stream =
-        WebSocket::from_partially_read(Wire::new(stream), read_already, Role::Server, Some(config));
-    let socket = Socket { stream, unsent_controls: 0, heard: false, pinged_at: None, lag: None };
+    let wire = Wire::new(stream, &read_already);
+    let framing = WebSocketContext::from_partially_read(read_already, Role::Server, Some(config));
+    let socket =
+        Socket { wire, framing, unsent_controls: 0, heard: false, pinged_at: None, lag: None };
     let mut conversation =
         Conversation::new(socket, Driver::new(host.clone(), Some(ticket.address)));
     let _counted = host.metrics.connection();
@@ -162,14 +164,15 @@ async fn close(
     poll_fn(|context| socket.poll_flush(context)).await?;
 
     // Closing with input unread would reset the connection, and might lose what was just sent.
-    let stream = &mut socket.stream.get_mut().stream;
+    let stream = &mut socket.wire.stream;
     _ = stream.shutdown().await;
     _ = tokio::io::copy(stream, &mut tokio::io::sink()).await;
     Ok(())
 }
 
 struct Socket {
-    stream: WebSocket<Wire>,
+    wire: Wire,
+    framing: WebSocketContext,
     /// The control frames that wait for a client that is not reading.
     unsent_controls: usize,
     heard: bool,
@@ -188,9 +191,18 @@ impl Socket {
     /// Never waits, since the wire takes all that it is given.
     fn send_control(&mut self, frame: Message) {
         // After the client's close frame ours is refused, and the flush adds the library's echo.
-        _ = self.stream.write(frame);
-        _ = self.stream.flush();
+        _ = self.framing.write(&mut self.wire, frame);
+        _ = self.framing.flush(&mut self.wire);
         self.unsent_controls += 1;
+    }
+
+    /// Frees a read buffer that a large frame has swollen. All that came must have been read.
+    fn shrink(&mut self) {
+        let inflow = &mut self.wire.inflow;
+        if inflow.largest_frame > READ_BUFFER_BYTES as u64 && inflow.is_between_messages() {
+            inflow.largest_frame = 0;
+            self.framing = WebSocketContext::new(Role::Server, Some(*self.framing.get_config()));
+        }
     }
 }
 
@@ -201,9 +213,10 @@ impl Transport for Socket {
         if self.unsent_controls >= MOST_UNSENT_CONTROLS {
             ready!(self.poll_flush(context))?;
         }
-        self.stream.get_mut().reader.clone_from(context.waker());
-        let message = match self.stream.read() {
+        self.wire.reader.clone_from(context.waker());
+        let message = match self.framing.read(&mut self.wire) {
             Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => {
+                self.shrink();
                 return Poll::Pending;
             }
             read => read?,
@@ -227,20 +240,20 @@ impl Transport for Socket {
     }
 
     fn poll_ready(&mut self, context: &mut Context) -> Poll<Result<(), Stop>> {
-        if self.stream.get_ref().is_full() { self.poll_flush(context) } else { Poll::Ready(Ok(())) }
+        if self.wire.is_full() { self.poll_flush(context) } else { Poll::Ready(Ok(())) }
     }
 
     fn send(&mut self, reply: &[u8]) {
-        self.stream.get_mut().push_text(reply);
+        self.wire.push_text(reply);
     }
 
     fn poll_flush(&mut self, context: &mut Context) -> Poll<Result<(), Stop>> {
-        ready!(self.stream.get_mut().poll_drain(context)).map_err(|_| Stop::Gone)?;
+        ready!(self.wire.poll_drain(context)).map_err(|_| Stop::Gone)?;
         self.unsent_controls = 0;
         Poll::Ready(Ok(()))
     }
 
     fn unsent_bytes(&self) -> usize {
-        self.stream.get_ref().held_bytes()
+        self.wire.held_bytes()
     }
 }

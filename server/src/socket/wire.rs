@@ -12,6 +12,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tungstenite::protocol::frame::FrameHeader;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
 
+use super::inflow::Inflow;
 use crate::tls::Stream;
 
 /// The bytes that may gather before they must be sent.
@@ -24,11 +25,14 @@ pub(super) struct Wire {
     sent: usize,
     /// Woken when a read that would have blocked can go on.
     pub reader: Waker,
+    pub inflow: Inflow,
 }
 
 impl Wire {
-    pub fn new(stream: Stream) -> Self {
-        Self { stream, buffer: Vec::new(), sent: 0, reader: Waker::noop().clone() }
+    pub fn new(stream: Stream, read_already: &[u8]) -> Self {
+        let mut inflow = Inflow::default();
+        inflow.note(read_already);
+        Self { stream, buffer: Vec::new(), sent: 0, reader: Waker::noop().clone(), inflow }
     }
 
     pub fn push_text(&mut self, text: &[u8]) {
@@ -68,7 +72,10 @@ impl Read for Wire {
         match Pin::new(&mut self.stream)
             .poll_read(&mut Context::from_waker(&self.reader), &mut into)
         {
-            Poll::Ready(read) => read.map(|()| into.filled().len()),
+            Poll::Ready(read) => {
+                self.inflow.note(into.filled());
+                read.map(|()| into.filled().len())
+            }
             Poll::Pending => Err(io::ErrorKind::WouldBlock.into()),
         }
     }

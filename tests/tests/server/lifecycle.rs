@@ -1,24 +1,23 @@
 //! How connections, and the server, come to an end.
 
 use std::io::{Read, Write};
-use std::process::Command;
+use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
 use grounded_decision_tests::tungstenite::Message;
-use grounded_decision_tests::{Server, eventually};
+use grounded_decision_tests::{PATIENCE, Server, eventually, signal};
 use serde_json::json;
 
 #[test]
 fn a_signal_answers_work_in_hand_and_closes_with_1001() {
-    for signal in ["-TERM", "-INT"] {
+    for name in ["TERM", "INT"] {
         let mut server = Server::start(&[]);
         let (mut idle, mut busy, _unfinished) = (server.connect(), server.connect(), server.tcp());
         busy.start_endless_analysis();
         eventually(|| server.metric("grounded_jobs") == 1.0);
         // Nobody reads its log any more, which must not keep it from stopping.
         server.log = None;
-        let kill = format!("kill {signal} {}", server.process.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        signal(&server.process, name);
         assert_eq!(busy.receive()["stopped"], "cancelled");
         assert_eq!((busy.close_code(), idle.close_code()), (1001, 1001));
         assert!(server.process.wait().unwrap().success());
@@ -83,4 +82,15 @@ fn a_connection_past_the_limit_is_told_why() {
     assert_eq!((server.get("/healthz", &[]).0, server.get("/readyz", &[]).0), (200, 503));
     drop(admitted);
     eventually(|| server.get("/readyz", &[]).0 == 200);
+}
+
+#[test]
+fn a_crowd_that_comes_while_the_server_is_busy_waits_to_be_accepted() {
+    let server = Server::start(&[]);
+    signal(&server.process, "STOP");
+    for _ in 0..500 {
+        TcpStream::connect_timeout(&server.address.parse().unwrap(), PATIENCE).unwrap();
+    }
+    signal(&server.process, "CONT");
+    assert_eq!(server.get("/healthz", &[]).0, 200);
 }

@@ -1,6 +1,7 @@
 //! The real binary, over real sockets.
 
 mod compare;
+mod framing;
 mod http;
 mod lifecycle;
 mod messages;

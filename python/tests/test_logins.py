@@ -22,6 +22,7 @@ KEYS = {
     "RS256": rsa.generate_private_key(65537, 2048),
     "PS256": rsa.generate_private_key(65537, 2048),
     "ES256": ec.generate_private_key(ec.SECP256R1()),
+    "ES384": ec.generate_private_key(ec.SECP384R1()),
     "EdDSA": ed25519.Ed25519PrivateKey.generate(),
 }
 
@@ -77,6 +78,7 @@ def test_good_tokens_sign_in(site):
             )
     for changes, expected in [
         ({"role": "admin", "aud": ["shop", "games"]}, ("u:7", "Seven", "admin")),
+        ({"nbf": time.time() + 30}, ("u:7", "Seven", "not_admin")),
         ({"role": ["admin"], "name": None}, ("u:7", "Chosen", "not_admin")),
         ({"sub": "g:1", "name": "\x1b" + "x" * 50}, ("u:g:1", "x" * 40, "not_admin")),
     ]:
@@ -96,6 +98,7 @@ def test_bad_tokens_are_refused_with_their_cause(site):
     )
     for token, cause in [
         (jwt.encode(claims(exp=int(time.time()) - 2), SECRET), "has expired"),
+        (jwt.encode(claims(exp=0), SECRET), "unusable exp"),
         (jwt.encode(claims(exp=None), SECRET), "no usable exp"),
         (jwt.encode(claims(nbf=time.time() + 600), SECRET), "not valid yet"),
         (jwt.encode(claims(aud="shop"), SECRET), "another aud"),

@@ -3,8 +3,11 @@
 use std::path::Path;
 
 use jsonwebtoken::errors::ErrorKind;
-use jsonwebtoken::jwk::{Jwk, PublicKeyUse};
-use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
+use jsonwebtoken::jwk::{Jwk, KeyOperations, PublicKeyUse};
+use jsonwebtoken::{
+    Algorithm, AlgorithmFamily, DecodingKey, DecodingKeyKind, EncodingKey, Header, Validation,
+    crypto,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -12,6 +15,10 @@ use crate::protocol::one_line;
 use crate::watched::{FileError, Watched};
 
 const FEWEST_SECRET_BYTES: usize = 32;
+const FEWEST_RSA_BYTES: usize = 2048 / 8;
+const ED25519_BYTES: usize = 32;
+/// How far a site's clock may be ahead, for a token that is valid from when it was made.
+const SKEW_SECONDS: u64 = 60;
 const MOST_SUB_CHARACTERS: usize = 200;
 
 /// What a site's token says.
@@ -93,6 +100,7 @@ impl Logins {
                         format!("has no usable {claim}")
                     }
                     Err(ErrorKind::Json(_)) => "has no usable sub, which must be text".into(),
+                    Err(ErrorKind::InvalidToken) => "has an unusable exp or header".into(),
                     Err(_) => continue,
                 };
                 return Err(format!("that token {problem}"));
@@ -104,7 +112,9 @@ impl Logins {
     /// The library refuses an algorithm of another family than the key's.
     fn validation(&self, algorithm: Algorithm) -> Validation {
         let mut validation = Validation::new(algorithm);
-        (validation.leeway, validation.validate_nbf) = (0, true);
+        (validation.leeway, validation.validate_nbf) = (SKEW_SECONDS, true);
+        // This takes the leeway off `exp` again.
+        validation.reject_tokens_expiring_in_less_than = SKEW_SECONDS;
         validation.iss = self.issuer.clone().map(|issuer| [issuer].into());
         validation.aud = self.audience.clone().map(|audience| [audience].into());
         let optional = [self.issuer.as_ref().map(|_| "iss"), self.audience.as_ref().map(|_| "aud")];
@@ -148,16 +158,39 @@ fn key_set(file: &[u8]) -> Result<Vec<Key>, String> {
     }
     let read = serde_json::from_str(&encoding_rs::UTF_8.decode(file).0);
     let Set { keys } = read.map_err(|error| format!("it is no JSON Web Key Set: {error}"))?;
-    let usable = |json: Value| {
-        let algorithm = json["alg"].as_str().map(str::parse).transpose().ok()?;
-        let jwk: Jwk = serde_json::from_value(json).ok()?;
-        let is_for_signing =
-            matches!(jwk.common.public_key_use, None | Some(PublicKeyUse::Signature));
-        let key = DecodingKey::from_jwk(&jwk).ok().filter(|_| is_for_signing)?;
-        Some(Key { id: jwk.common.key_id, algorithm, key })
-    };
-    let keys: Vec<_> = keys.into_iter().filter_map(usable).collect();
-    if keys.is_empty() { Err("it holds no key for checking signatures".into()) } else { Ok(keys) }
+    let read = Vec::from_iter(keys.iter().map(public_key));
+    if read.iter().all(Option::is_none) {
+        return Err("it holds no public key for checking signatures: RSA of at least 2048 bits, \
+            P-256, P-384 or Ed25519"
+            .into());
+    }
+    for (json, key) in keys.iter().zip(&read) {
+        if key.is_none() && json["use"] != "enc" {
+            tracing::warn!(kid = %json["kid"], "a key in the set cannot check signatures");
+        }
+    }
+    Ok(read.into_iter().flatten().collect())
+}
+
+fn public_key(json: &Value) -> Option<Key> {
+    let algorithm = json["alg"].as_str().map(str::parse).transpose().ok()?;
+    let jwk = Jwk::deserialize(json).ok()?;
+    let (key, about) = (DecodingKey::from_jwk(&jwk).ok().filter(is_sound)?, jwk.common);
+    let is_for_signatures = matches!(about.public_key_use, None | Some(PublicKeyUse::Signature))
+        && about.key_operations.is_none_or(|uses| uses.contains(&KeyOperations::Verify));
+    is_for_signatures.then_some(Key { id: about.key_id, algorithm, key })
+}
+
+/// The library takes any bytes for a key, and panics later on an Ed25519 one that is too short. It
+/// also takes secrets, with which anyone who has read the set could sign.
+fn is_sound(key: &DecodingKey) -> bool {
+    match (key.family(), key.kind()) {
+        (_, DecodingKeyKind::RsaModulusExponent { n, .. }) => n.len() >= FEWEST_RSA_BYTES,
+        (AlgorithmFamily::Ed, DecodingKeyKind::SecretOrDer(x)) => x.len() == ED25519_BYTES,
+        _ => [Algorithm::ES256, Algorithm::ES384]
+            .into_iter()
+            .any(|algorithm| crypto::verify("", &[], key, algorithm).is_ok()),
+    }
 }
 
 /// A token that [`Logins::trust_secret`] accepts, given the same file.

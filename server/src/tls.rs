@@ -9,7 +9,7 @@ use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::crypto::{CryptoProvider, ring};
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use tokio_rustls::rustls::{ClientConfig, RootCertStore, ServerConfig};
+use tokio_rustls::rustls::{ClientConfig, Error, RootCertStore, ServerConfig};
 use tokio_rustls::server::TlsStream;
 use tokio_util::either::Either;
 
@@ -25,8 +25,9 @@ fn provider() -> Arc<CryptoProvider> {
 
 /// Trusts the system's authorities, or those in `SSL_CERT_FILE`.
 pub fn client_config() -> ClientConfig {
-    let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    let (mut roots, found) = (RootCertStore::empty(), rustls_native_certs::load_native_certs());
+    found.errors.iter().for_each(|error| tracing::warn!(%error, "cannot read the authorities"));
+    roots.add_parsable_certificates(found.certs);
     let config =
         ClientConfig::builder_with_provider(provider()).with_safe_default_protocol_versions();
     config
@@ -54,7 +55,10 @@ impl Tls {
                 .expect("ring has the default versions")
                 .with_no_client_auth()
                 .with_single_cert(chain, key);
-            config.map_err(|error| error.to_string())
+            config.map_err(|error| match error {
+                Error::InconsistentKeys(_) => "the key is not that of the first certificate".into(),
+                other => other.to_string(),
+            })
         })
         .map(Self)
     }

@@ -14,6 +14,12 @@ pub enum StoreError {
     Missing,
     #[error("there is a store there already")]
     Exists,
+    #[error("there is a rooms.sqlite-wal there, which would damage the copy; use an empty folder")]
+    Leftover,
+    #[error(
+        "its encoding is {0}, which cannot hold every name; make the database with ENCODING 'UTF8'"
+    )]
+    Encoding(String),
     #[error("the database did not answer in time")]
     Silent,
     #[error(transparent)]

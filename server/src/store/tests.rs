@@ -202,6 +202,14 @@ async fn each_result_is_rated_once(it: &Subject) {
     assert!((rating - winners[2].after.get()).abs() < 0.001);
 }
 
+async fn equal_ratings_are_in_the_order_of_their_ids(it: &Subject) {
+    let (room, places) = (Uuid::new_v4(), Some(vec![(player("g:b"), 1), (player("g:a"), 1)]));
+    let draw = Append { places, ..event(room, 1, "") };
+    it.append([event(room, 0, ""), listed(draw, ("connect4", false), RoomStatus::Finished)]).await;
+    let rows = it.store.leaderboard("connect4", 9).await.unwrap();
+    assert!(rows.iter().map(|row| &row.player.id).eq(["g:a", "g:b"]));
+}
+
 async fn a_seek_is_met_once(it: &Subject) {
     let seek = |private| Seek {
         id: Uuid::new_v4(),
@@ -252,13 +260,14 @@ async fn suite(place: Place) {
     only_unattended_rooms_fall_due(&it).await;
     lists_are_filtered_paged_and_followed(&it).await;
     each_result_is_rated_once(&it).await;
+    equal_ratings_are_in_the_order_of_their_ids(&it).await;
     a_seek_is_met_once(&it).await;
     sanctions_add_up(&it).await;
     it.store.close().await.unwrap();
     let again = Subject::open(place).await;
     assert_eq!(
         (&again.store.key, again.store.results(0, 9).await.unwrap().len()),
-        (&it.store.key, 3)
+        (&it.store.key, 4)
     );
 }
 

@@ -42,7 +42,11 @@ impl FromStr for BusUrl {
         let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let bare = |server: &ServerAddr| {
             let mut url = server.clone().into_inner();
-            let is_plain = ["nats", "tls"].contains(&url.scheme()) && url.path().len() <= 1;
+            // A bare /, ? or # in a token would make its start the host, which is logged.
+            let is_plain = ["nats", "tls"].contains(&url.scheme())
+                && !server.host().is_empty()
+                && url.path().len() <= 1
+                && url.query().or(url.fragment()).is_none();
             url.set_password(None)
                 .and_then(|()| url.set_username(""))
                 .ok()
@@ -146,5 +150,20 @@ impl Bus {
                 });
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_part_of_a_token_is_taken_for_a_host() {
+        for url in ["nats://to/ken@bus", "nats://to?ken@bus", "nats://to#ken@bus", "nats://bus,"] {
+            assert!(url.parse::<BusUrl>().is_err(), "{url}");
+        }
+        let url: BusUrl = "nats://to%23ken@bus, tls://other:1".parse().unwrap();
+        assert_eq!(url.user.as_deref(), Some("to#ken"));
+        assert_eq!(format!("{url:?}"), r#"["bus:4222", "other:1"]"#);
     }
 }

@@ -1,12 +1,14 @@
 //! Connections to PostgreSQL, and bringing its format up to date.
 
 use std::fmt;
+use std::net::IpAddr;
 use std::str::FromStr;
 use std::time::Duration;
 
 use deadpool_postgres::{Manager, Object, Pool, PoolError};
 use tokio::time::timeout;
-use tokio_postgres::config::{Host, SslMode};
+use tokio_postgres::config::{Host, SslMode, TargetSessionAttrs};
+use tokio_postgres::error::SqlState;
 use tokio_postgres::types::ToSql;
 use tokio_postgres::{Config, Row, Transaction};
 use tokio_postgres_rustls::MakeRustlsConnect;
@@ -18,6 +20,9 @@ const MIGRATIONS: [&str; 1] = [include_str!("schema_1.sql")];
 /// Held while the tables are made, so that nodes may start together: `GDRS`.
 const MIGRATION_LOCK: i64 = 0x4744_5253;
 const CONNECT_TIME: Duration = Duration::from_secs(3);
+/// Our statements rely on these, whatever the database's own defaults are.
+const SETTINGS: &str =
+    r"-c search_path=grounded_decision -c jit=off -c default_transaction_isolation=read\ committed";
 
 pub(super) type Params<'a> = &'a [&'a (dyn ToSql + Sync)];
 
@@ -32,18 +37,29 @@ impl FromStr for DatabaseUrl {
     fn from_str(text: &str) -> Result<Self, &'static str> {
         let expected = "expected postgres://USER:PASSWORD@HOST:PORT/DATABASE, with each @, : or / \
             in the password written as %40, %3A or %2F";
-        let text = text.trim();
-        let is_plain = text.matches('@').count() <= 1 && text.starts_with("postgres");
-        let mut config: Config = text.parse().ok().filter(|_| is_plain).ok_or(expected)?;
+        let unknown = "an option after the ? is not supported; sslmode is disable, prefer, require or \
+            verify-full, and SSL_CERT_FILE takes the place of sslrootcert";
+        // The driver does not know libpq's name for what its `require` does here.
+        let text = text.trim().replace("sslmode=verify-full", "sslmode=require");
+        if text.matches('@').count() > 1 || !text.starts_with("postgres") {
+            return Err(expected);
+        }
+        let has_good_start =
+            text.rsplit_once('?').is_some_and(|(start, _)| start.parse::<Config>().is_ok());
+        let mut config: Config =
+            text.parse().map_err(|_| if has_good_start { unknown } else { expected })?;
         // Elsewhere the certificate is checked. A local server's is usually self-signed.
         let is_local =
             |host: &Host| !matches!(host, Host::Tcp(name) if !crate::origin::is_loopback(name));
-        if config.get_ssl_mode() == SslMode::Prefer && config.get_hosts().iter().all(is_local) {
+        if config.get_ssl_mode() == SslMode::Prefer
+            && config.get_hosts().iter().all(is_local)
+            && config.get_hostaddrs().iter().all(IpAddr::is_loopback)
+        {
             config.ssl_mode(SslMode::Disable);
         }
-        let options = config.get_options().unwrap_or_default();
-        let options = format!("{options} -c search_path=grounded_decision -c jit=off");
-        config.options(options).application_name("grounded-decision").connect_timeout(CONNECT_TIME);
+        config.application_name("grounded-decision").connect_timeout(CONNECT_TIME);
+        // Of several hosts, the driver would take the first that answers, even a standby.
+        config.target_session_attrs(TargetSessionAttrs::ReadWrite);
         Ok(Self(config.into()))
     }
 }
@@ -69,8 +85,11 @@ pub(super) struct Database {
 
 impl Database {
     pub fn new(url: &DatabaseUrl, connections: usize, patience: Duration) -> Self {
+        let (mut config, given) = (*url.0.clone(), url.0.get_options().unwrap_or_default());
+        // A statement goes on after its connection has closed, and each new try would add another.
+        config.options(format!("{given} {SETTINGS} -c statement_timeout={}", patience.as_millis()));
         let tls = MakeRustlsConnect::new(crate::tls::client_config());
-        let pool = Pool::builder(Manager::new(*url.0.clone(), tls)).max_size(connections).build();
+        let pool = Pool::builder(Manager::new(config, tls)).max_size(connections).build();
         Self { pool: pool.expect("only a timeout needs a runtime to be named"), patience }
     }
 
@@ -86,12 +105,16 @@ impl Database {
     pub async fn query(&self, sql: &str, params: Params<'_>) -> Result<Vec<Row>, StoreError> {
         let connection = self.connection().await?;
         let run = async { connection.query(&connection.prepare_cached(sql).await?, params).await };
-        let Ok(rows) = timeout(self.patience, run).await else {
-            // It may never answer, so the pool must not hand it out again.
-            drop(Object::take(connection));
-            return Err(StoreError::Silent);
+        let error = match timeout(self.patience, run).await {
+            Ok(Err(error)) if error.code() == Some(&SqlState::READ_ONLY_SQL_TRANSACTION) => {
+                error.into()
+            }
+            Ok(rows) => return Ok(rows?),
+            Err(_) => StoreError::Silent,
         };
-        Ok(rows?)
+        // It may never answer, or is no longer to the primary, so the pool must not hand it out again.
+        drop(Object::take(connection));
+        Err(error)
     }
 
     /// For a statement that always gives one row.
@@ -100,8 +123,13 @@ impl Database {
     }
 }
 
-/// Makes or migrates the tables. True if there were none.
+/// Makes or migrates the tables, and lifts the transaction's time limit. True if there were none.
 pub(super) async fn prepare(transaction: &Transaction<'_>) -> Result<bool, StoreError> {
+    let encoding: String = transaction.query_one("SHOW server_encoding", &[]).await?.get(0);
+    if !["UTF8", "SQL_ASCII"].contains(&&*encoding) {
+        return Err(StoreError::Encoding(encoding));
+    }
+    transaction.batch_execute("SET LOCAL statement_timeout = 0").await?;
     transaction.execute("SELECT pg_advisory_xact_lock($1)", &[&MIGRATION_LOCK]).await?;
     let found =
         "SELECT to_regnamespace('grounded_decision') IS NULL, to_regclass('server') IS NULL";
@@ -128,4 +156,54 @@ pub(super) async fn prepare(transaction: &Transaction<'_>) -> Result<bool, Store
         .execute("UPDATE server SET format = $1 WHERE format <> $1", &[&(known as i32)])
         .await?;
     Ok(is_new)
+}
+
+#[cfg(test)]
+mod tests {
+    use grounded_decision_tests::{Postgres, eventually};
+
+    use super::*;
+
+    #[test]
+    fn a_url_decides_on_tls_as_documented() {
+        let mode = |url: &str| url.parse().map(|url: DatabaseUrl| url.0.get_ssl_mode());
+        for (url, expected) in [
+            ("postgres://me@localhost/games", SslMode::Disable),
+            ("postgres://me@db.example/games", SslMode::Prefer),
+            ("postgres://me@localhost/games?hostaddr=192.0.2.1", SslMode::Prefer),
+            ("postgresql://me:why?@localhost/games?sslmode=verify-full", SslMode::Require),
+        ] {
+            assert_eq!(mode(url), Ok(expected), "{url}");
+        }
+        let refusal = mode("postgres://me@db.example/games?sslrootcert=ca.pem").unwrap_err();
+        assert!(refusal.contains("SSL_CERT_FILE"));
+    }
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn a_connection_is_fit_for_our_statements_and_leaves_none_running() {
+        let postgres = Postgres::start();
+        let open = |url: &str| Database::new(&url.parse().unwrap(), 1, Duration::from_secs(3));
+        postgres.query("ALTER DATABASE postgres SET default_transaction_isolation = serializable");
+        let database = open(&postgres.url);
+        let isolation = database.query_one("SHOW transaction_isolation", &[]).await.unwrap();
+        assert_eq!(isolation.get::<_, &str>(0), "read committed");
+
+        // As when the primary is demoted, and its name passes to another.
+        database.query("SET default_transaction_read_only = on", &[]).await.unwrap();
+        let write = "CREATE TABLE public.written ()";
+        assert!(database.query(write, &[]).await.is_err());
+        database.query(write, &[]).await.unwrap();
+        let standby = open(&format!("{}?options=-cdefault_transaction_read_only=on", postgres.url));
+        assert!(standby.connection().await.unwrap_err().to_string().contains("allow writes"));
+
+        assert!(database.query("SELECT pg_sleep(600)", &[]).await.is_err());
+        let sleeping = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
+        eventually(|| postgres.query(sleeping) == "0");
+
+        postgres.query("CREATE DATABASE latin TEMPLATE template0 ENCODING 'LATIN1'");
+        let latin = open(&format!("{}?dbname=latin", postgres.url));
+        let mut connection = latin.connection().await.unwrap();
+        let refusal = prepare(&connection.transaction().await.unwrap()).await.unwrap_err();
+        assert!(refusal.to_string().contains("its encoding is LATIN1"));
+    }
 }

@@ -104,7 +104,7 @@ impl Node {
         limit: i64,
     ) -> Result<Vec<LeaderboardRow>, StoreError> {
         let sql = "SELECT player, name, bot, rating, deviation, games FROM ratings
-            WHERE game = $1 ORDER BY rating DESC LIMIT $2";
+            WHERE game = $1 ORDER BY rating DESC, player COLLATE \"C\" LIMIT $2";
         let row = |row: &Row| {
             ratings::leaderboard_row((
                 row.get(0),

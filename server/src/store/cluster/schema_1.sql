@@ -246,7 +246,8 @@ BEGIN
   UPDATE server SET heartbeat = at RETURNING server.lapses, server.sanctions INTO lapses, sanctions;
 END $$;
 
--- Deletes old changes, and some of the rooms that ended before `kept_since`.
+-- Deletes old changes, and some of the rooms that ended before `kept_since`: few enough events that
+-- it ends within a statement's time.
 CREATE FUNCTION tidy(kept_since bigint, most bigint) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   old bigint[];
@@ -255,8 +256,11 @@ BEGIN
     DELETE FROM changes WHERE number < coalesce(
       (SELECT number FROM changes WHERE at > (SELECT millis()) - 60000 ORDER BY number LIMIT 1),
       (SELECT last + 1 FROM counter));
-    old := ARRAY(SELECT number FROM rooms JOIN listings ON room = number
-      WHERE ended_at < kept_since LIMIT most FOR UPDATE OF rooms SKIP LOCKED);
+    old := ARRAY(
+      WITH ended AS (SELECT number, length FROM rooms JOIN listings ON room = number
+        WHERE ended_at < kept_since LIMIT most FOR UPDATE OF rooms SKIP LOCKED)
+      SELECT number FROM (SELECT number, sum(length) OVER (ORDER BY number) - length AS earlier FROM ended) AS counted
+        WHERE earlier < 200000);
     DELETE FROM rooms WHERE number = ANY(old);
     DELETE FROM events WHERE room = ANY(old);
     DELETE FROM listings WHERE room = ANY(old);

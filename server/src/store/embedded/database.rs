@@ -3,6 +3,7 @@
 use std::fs::{DirBuilder, File, TryLockError};
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
 
@@ -12,6 +13,8 @@ use crate::store::{StoreError, draw_key, now};
 const FILE: &str = "rooms.sqlite";
 /// Marks a database as ours: `GDRS`.
 const APPLICATION_ID: i32 = 0x4744_5253;
+/// How long to wait for another program's lock: the driver's default.
+const BUSY_TIME: Duration = Duration::from_secs(5);
 /// The one at index n takes format n to format n + 1. A released one never changes.
 const MIGRATIONS: [&str; 1] = [include_str!("schema_1.sql")];
 
@@ -26,7 +29,8 @@ pub(super) fn open(folder: Option<&Path>) -> Result<(Connection, Option<File>), 
     connection.set_prepared_statement_cache_capacity(64);
     connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-         PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -1024; PRAGMA secure_delete = ON;",
+         PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -1024; PRAGMA secure_delete = ON;
+         PRAGMA temp_store = MEMORY;",
     )?;
     let transaction = connection.transaction()?;
     MIGRATIONS[format..].iter().try_for_each(|migration| transaction.execute_batch(migration))?;
@@ -39,7 +43,15 @@ pub(super) fn open(folder: Option<&Path>) -> Result<(Connection, Option<File>), 
     Ok((connection, lock))
 }
 
-/// The same for a store that must exist, with nothing left to be found in its latest events.
+/// Empties the write-ahead log, which holds the old versions of pages. It gives up at once if a backup
+/// is reading, since every move would wait with it.
+pub(super) fn empty_log(connection: &Connection) -> Result<(), StoreError> {
+    connection.busy_timeout(Duration::ZERO)?;
+    let emptied = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()));
+    Ok(connection.busy_timeout(BUSY_TIME).and(emptied)?)
+}
+
+/// As [`open`] for a store that must exist, with nothing left to be found in its latest events.
 pub(in crate::store) fn open_settled(
     folder: &Path,
 ) -> Result<(Connection, Option<File>), StoreError> {
@@ -99,6 +111,10 @@ pub fn backup(from: &Path, to: &Path) -> Result<(), StoreError> {
     if copy.try_exists()? {
         return Err(StoreError::Exists);
     }
+    // SQLite would replay another database's log into the copy.
+    if copy.with_extension("sqlite-wal").try_exists()? {
+        return Err(StoreError::Leftover);
+    }
     let connection = Connection::open_with_flags(source, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     format_of(&connection)?;
     let _lock = lock(to)?;
@@ -110,5 +126,9 @@ pub fn backup(from: &Path, to: &Path) -> Result<(), StoreError> {
         connection.execute("VACUUM INTO CAST(? AS TEXT)", [name.as_os_str().as_encoded_bytes()]);
     written.inspect_err(|_| _ = std::fs::remove_file(&partial))?;
     File::options().append(true).open(&partial)?.sync_all()?;
-    Ok(std::fs::rename(partial, copy)?)
+    std::fs::rename(partial, copy)?;
+    // The new name outlasts a loss of power only once its folder is synced.
+    #[cfg(unix)]
+    File::open(to.join("."))?.sync_all()?;
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, OptionalExtension};
 use uuid::Uuid;
 
-use super::Journal;
+use super::{Journal, database};
 use crate::engine::room::ERASED_NAME;
 use crate::protocol::{LeaderboardRow, Player, RatingChange};
 use crate::store::ratings::{self, Rerated, Standing};
@@ -41,7 +41,7 @@ impl Journal {
     pub fn leaderboard(&self, game: &str, limit: i64) -> Result<Vec<LeaderboardRow>, StoreError> {
         let mut best = self.connection.prepare_cached(
             "SELECT player, name, bot, rating, deviation, games FROM ratings
-             WHERE game = ? ORDER BY rating DESC LIMIT ?",
+             WHERE game = ? ORDER BY rating DESC, player LIMIT ?",
         )?;
         let rows =
             best.query_map((game, limit), |row| row.try_into().map(ratings::leaderboard_row))?;
@@ -51,6 +51,8 @@ impl Journal {
     pub fn unname(&self, player: &str) -> Result<Vec<Uuid>, StoreError> {
         self.connection
             .execute("UPDATE ratings SET name = ? WHERE player = ?", [ERASED_NAME, player])?;
+        // An erasure ends with this call too.
+        database::empty_log(&self.connection)?;
         let mut find = self.connection.prepare(
             "SELECT id FROM rooms WHERE number IN (
                SELECT room FROM members WHERE status IN (0, 1, 2, 3) AND player = ?1

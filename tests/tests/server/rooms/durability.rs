@@ -235,4 +235,8 @@ fn a_backup_taken_during_play_serves_the_same_rooms() {
         restored.guest("lean").watch(&busy.room)["version"].as_u64()
             <= Some(busy.acknowledged as u64)
     );
+
+    drop(server);
+    std::fs::remove_file(disk.0.path().join("rooms.sqlite")).unwrap();
+    assert!(failure(&["backup", "--store", &copy, disk.path()]).contains("rooms.sqlite-wal"));
 }

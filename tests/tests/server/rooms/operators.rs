@@ -150,6 +150,10 @@ fn an_erased_name_and_its_words_are_nowhere_left() {
         ["these stay"]
     );
     assert!(!all_told(&server).concat().contains("Forgettable"));
+    for file in std::fs::read_dir(disk.0.path()).unwrap().map(|file| file.unwrap().path()) {
+        let bytes = std::fs::read(&file).unwrap();
+        assert!(!String::from_utf8_lossy(&bytes).contains("Forgettable"), "{file:?}");
+    }
     drop(server);
     let told = all_told(&site.serve(&disk, &[])).concat();
     assert!(!told.contains("Forgettable") && told.contains("these stay"));

@@ -108,6 +108,15 @@ impl Postgres {
         assert!(output.status.success(), "{sql}");
         String::from_utf8(output.stdout).unwrap().trim().into()
     }
+
+    /// The whole database, as statements that [`Self::query`] takes.
+    pub fn dump(&self) -> String {
+        let mut dump = Command::new(program("pg_dump"));
+        let output = dump.args([&self.url, "--inserts", "--no-owner"]).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        let is_sql = |line: &&str| !line.starts_with(['\\', '\n']) && !line.starts_with("--");
+        str::from_utf8(&output.stdout).unwrap().split_inclusive('\n').filter(is_sql).collect()
+    }
 }
 
 impl Drop for Postgres {

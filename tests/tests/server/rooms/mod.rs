@@ -6,6 +6,7 @@ mod chaos;
 mod cluster;
 mod commands;
 mod durability;
+mod frozen;
 mod keys;
 mod lobby;
 mod operators;

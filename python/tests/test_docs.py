@@ -24,9 +24,11 @@ URL = "ws://127.0.0.1:8787/ws"
 
 # These build, install or test the project, or need Docker, other machines or an outside engine.
 NOT_RUN = re.compile(
-    r"^(cargo (?!run)|cd |cp |docker |git |node |np[mx] |pip |tests/|bench/)"
+    r"^(\w+=\S+ )*(cargo (?!run)|cd |cp |docker |git |node |np[mx] |pip |tests/|bench/)"
     r"|\bnim\b|0\.0\.0\.0|postgres://|gtp:"
 )
+# Any other command is one of these, with no path that leads out of its folder.
+RUNNABLE = re.compile(r"(grounded-decision|openssl|python3) (?!.*[ =][/~])")
 # What keeps a command's work short.
 SHORTER = {"compare": "--games 2", "play": "--max-steps 4", "audit connect4": "--oracle quick"}
 # The files that the manual takes a reader to have. `mine.yaml` is the page's own package.
@@ -102,7 +104,7 @@ def commands(page):
 @pytest.mark.parametrize("page", pages_with("sh"))
 def test_commands_succeed(page, shell):
     for line in commands(page):
-        assert not re.search(r"[ =][/~]", line), f"{line} may reach outside its folder"
+        assert RUNNABLE.match(line), f"{line} is neither RUNNABLE nor NOT_RUN"
         if line.startswith("grounded-decision serve"):
             with shell(f"exec {line}") as process:
                 is_serving = any(told.startswith("listening on") for told in process.stdout)

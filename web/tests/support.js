@@ -13,10 +13,16 @@ import { chromium } from "playwright-core";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BINARY = process.env.GROUNDED_BIN ?? join(ROOT, "target/debug/grounded-decision");
 
-/** The first example on a page of the manual that has `word` in it. */
+/**
+ * The first example on a page of the manual that has `word` in it.
+ * @param {string} page
+ * @param {string} word
+ */
 export function manualExample(page, word) {
   const blocks = readFileSync(join(ROOT, `docs/${page}.md`), "utf8").matchAll(/^```\w*\n(.*?)^```/gms);
-  return [...blocks].find(([, code]) => code.includes(word))[1];
+  const found = [...blocks].find(([, code]) => code.includes(word));
+  if (!found) throw new Error(`docs/${page}.md has no example with ${word}`);
+  return found[1];
 }
 
 /** Generous, since it only matters when a test is failing. */

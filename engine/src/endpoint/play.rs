@@ -22,8 +22,10 @@ enum Submitted {
 }
 
 pub(super) struct Play {
-    /// The person's move, until it is played.
+    /// The person's move, until it is shown.
     submitted: Option<Submitted>,
+    /// The last move was played, but showing it was interrupted.
+    is_unshown: bool,
     /// The agents' moves still wanted; `None` for a `submit` without `respond`.
     wanted: Option<usize>,
     stream: bool,
@@ -34,7 +36,7 @@ pub(super) struct Play {
 impl Play {
     pub fn step(step: &Step, view: View) -> Self {
         let (wanted, stream) = (Some(step.count.count()), step.stream);
-        Self { submitted: None, wanted, stream, view, shown: Shown::new(view) }
+        Self { submitted: None, is_unshown: false, wanted, stream, view, shown: Shown::new(view) }
     }
 
     pub fn submit(submit: Submit, view: View) -> Result<Self, Error> {
@@ -44,10 +46,17 @@ impl Play {
             _ => return Err(Error::malformed("bad_field", "give either move or action").at("move")),
         });
         let wanted = submit.respond.then_some(usize::MAX);
-        Ok(Self { submitted, wanted, stream: false, view, shown: Shown::new(view) })
+        Ok(Self {
+            submitted,
+            is_unshown: false,
+            wanted,
+            stream: false,
+            view,
+            shown: Shown::new(view),
+        })
     }
 
-    /// False while a submitted move is still to be played.
+    /// False while a submitted move is still to be shown.
     pub fn has_begun(&self) -> bool {
         self.submitted.is_none()
     }
@@ -59,13 +68,15 @@ impl Play {
         room: Room,
         worker: &mut Worker,
     ) -> Result<Option<Response>, Setback> {
+        if self.is_unshown {
+            self.show_last_move(held, room, worker)?;
+        }
         if let Some(submitted) = &self.submitted {
             match submitted {
                 Submitted::Notation(notation) => held.session.submit(notation, worker)?,
                 Submitted::Action(action) => held.session.submit_action(*action, worker)?,
             }
             self.show_last_move(held, room, worker)?;
-            self.submitted = None;
         }
         let pause_at = worker.spent() + STINT;
         while let Some(wanted) = self.wanted {
@@ -88,12 +99,10 @@ impl Play {
             }
             held.session.step(1, worker)?;
             self.show_last_move(held, room, worker)?;
-            self.wanted = Some(wanted - 1);
         }
         Ok(Some(self.finish(address, held, None)))
     }
 
-    /// A move that cannot be shown is taken back, so the client hears of every move that stands.
     fn show_last_move(
         &mut self,
         held: &mut Slot,
@@ -103,11 +112,24 @@ impl Play {
         if held.bytes() > room.bytes {
             return Err(Setback::Exceeded(room.limit));
         }
-        let index = held.session.index();
-        Ok(self.shown.add(held, index, worker).inspect_err(|_| held.session.rewind(index - 1))?)
+        self.is_unshown = true;
+        self.shown.add(held, held.session.index(), worker)?;
+        self.is_unshown = false;
+        if self.submitted.take().is_none() {
+            self.wanted = self.wanted.map(|wanted| wanted - 1);
+        }
+        Ok(())
     }
 
-    pub fn finish(&mut self, address: Address, held: &Slot, stopped: Option<Stopped>) -> Response {
+    /// A move that was not shown is taken back, so the client hears of every move that stands.
+    pub fn cancel(&mut self, address: Address, held: &mut Slot) -> Response {
+        if self.is_unshown {
+            held.session.rewind(held.session.index() - 1);
+        }
+        self.finish(address, held, Some(Stopped::Cancelled))
+    }
+
+    fn finish(&mut self, address: Address, held: &Slot, stopped: Option<Stopped>) -> Response {
         self.tell(address, held, Remarks { stopped, ..Remarks::default() })
     }
 

@@ -154,9 +154,9 @@ impl Work for SessionWork {
 impl SessionWork {
     /// The reply to a request that is cut short, or an error if it has nothing to show.
     fn cancel(&mut self) -> Result<Response, Error> {
-        match (&mut self.action, &self.held) {
+        match (&mut self.action, &mut self.held) {
             (Action::Play(play), Some(held)) if play.has_begun() => {
-                Ok(play.finish(self.address, held, Some(Stopped::Cancelled)))
+                Ok(play.cancel(self.address, held))
             }
             (Action::Analyse { best, .. }, Some(held)) => {
                 Ok(analysed(self.address, held, best.take(), Some(Stopped::Cancelled)))

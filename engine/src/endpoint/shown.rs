@@ -58,13 +58,14 @@ impl Shown {
         index: usize,
         worker: &mut Worker,
     ) -> Result<(), Interrupted> {
-        // Taken, so that it cannot outlive moves that were undone in another view.
-        let base = held.delta_base.take();
+        if !matches!(self, Self::Deltas(_)) {
+            // It must not outlive moves that were undone in another view.
+            held.delta_base = None;
+        }
         match self {
             Self::Deltas(deltas) => {
-                let (delta, next) = DeltaBase::advance(base, &mut *held.session, index, worker)?;
-                held.delta_base = Some(next);
-                deltas.push(delta);
+                let (base, session) = (&mut held.delta_base, &mut *held.session);
+                deltas.push(DeltaBase::advance(base, session, index, worker)?);
             }
             Self::Frames(frames) => frames.push(Box::new(held.session.frame(index, worker)?)),
             Self::Turns(turns, view) => turns.push(Box::new(held.session.turn(index, *view))),

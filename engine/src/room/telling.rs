@@ -116,9 +116,7 @@ impl Room {
             (Position::Next, View::Delta) => {
                 self.delta_bases.resize_with(self.chairs.len() + 1, || None);
                 let base = &mut self.delta_bases[seat.map_or(0, |seat| seat + 1)];
-                let (delta, next) =
-                    DeltaBase::advance(base.take(), &mut *self.session, index, worker)?;
-                (update.delta, *base) = (Some(delta), Some(next));
+                update.delta = Some(DeltaBase::advance(base, &mut *self.session, index, worker)?);
             }
             (_, View::Full | View::Delta) => {
                 update.frame = Some(self.session.frame(index, worker)?.into())

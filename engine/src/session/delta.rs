@@ -14,21 +14,29 @@ pub struct DeltaBase {
 }
 
 impl DeltaBase {
-    /// The delta into frame `index`, and the base for the next. A base that is missing or of another
+    /// The delta into frame `index`, which becomes the base. A base that is missing or of another
     /// frame is made anew.
     pub fn advance(
-        base: Option<Box<Self>>,
+        base: &mut Option<Box<Self>>,
         session: &mut dyn Session,
         index: usize,
         worker: &mut Worker,
-    ) -> Result<(Box<RawValue>, Box<Self>), Interrupted> {
-        let before = match base.filter(|base| base.index + 1 == index) {
-            Some(base) => base.frame,
-            None => Json::of(&session.frame(index - 1, worker)?),
+    ) -> Result<Box<RawValue>, Interrupted> {
+        let base = match base.take().filter(|base| base.index + 1 == index) {
+            Some(known) => base.insert(known),
+            None => base.insert(Box::new(Self::of(session, index - 1, worker)?)),
         };
-        let frame = Json::of(&session.frame(index, worker)?);
-        worker.spend(frame.text().len() as u64 / 256)?;
-        Ok((FrameDiff::between(&before, &frame).encode(), Box::new(Self { index, frame })))
+        worker.spend(base.frame.text().len() as u64 / 256)?;
+        let before = std::mem::replace(&mut **base, Self::of(session, index, worker)?);
+        Ok(FrameDiff::between(&before.frame, &base.frame).encode())
+    }
+
+    fn of(
+        session: &mut dyn Session,
+        index: usize,
+        worker: &mut Worker,
+    ) -> Result<Self, Interrupted> {
+        Ok(Self { index, frame: Json::of(&session.frame(index, worker)?) })
     }
 
     pub fn bytes(&self) -> usize {

@@ -28,19 +28,25 @@ pub(super) struct Chronicle<G: Game> {
 }
 
 impl<G: Game> Chronicle<G> {
-    /// The chronicle at `index`: `known` brought forward if it is near, or else a new one.
+    /// The chronicle at `index`: `known` brought forward if it is near, or else a new one. It
+    /// leaves `known` in place only if it is interrupted.
     pub fn reach(
-        known: Option<Box<Self>>,
+        known: &mut Option<Box<Self>>,
         log: &Match<G>,
         index: usize,
         worker: &mut Worker,
     ) -> Result<Box<Self>, Interrupted> {
         let earliest = index.saturating_sub(MEMORY);
-        let near = known.filter(|known| (earliest..=index).contains(&known.now.index()));
-        let mut chronicle = near.unwrap_or_else(|| Box::new(Self::new(log, earliest)));
+        known.take_if(|known| !(earliest..=index).contains(&known.now.index()));
+        let reached = known.as_ref().map_or(earliest, |known| known.now.index());
+        worker.spend(4 * (index - reached) as u64)?;
+        let mut chronicle = known.take().unwrap_or_else(|| Box::new(Self::new(log, earliest)));
         while chronicle.now.index() < index {
-            worker.spend(4)?;
             chronicle.advance(log);
+            // Earlier values would only be pushed out again.
+            if chronicle.now.index() + HISTORY > index {
+                chronicle.note_progress(log.game());
+            }
         }
         Ok(chronicle)
     }
@@ -59,7 +65,6 @@ impl<G: Game> Chronicle<G> {
             log.advance(&mut self.before);
         }
         log.advance(&mut self.now);
-        self.note_progress(game);
 
         let number = self.now.index();
         let event = game.event(&Change {

@@ -283,12 +283,12 @@ impl<G: Game> Session for Seated<G> {
     fn rewind(&mut self, index: usize) {
         self.log.rewind(index);
         self.recalled.split_off(&(index + 1));
-        self.chronicle = None;
+        self.chronicle.take_if(|chronicle| chronicle.now.index() > index);
     }
 
     fn frame(&mut self, index: usize, worker: &mut Worker) -> Result<Frame, Interrupted> {
         worker.spend(self.game().state_bytes() as u64 / 16)?;
-        let chronicle = Chronicle::reach(self.chronicle.take(), &self.log, index, worker)?;
+        let chronicle = Chronicle::reach(&mut self.chronicle, &self.log, index, worker)?;
         let frame = self.frame_at(&chronicle, worker);
         self.chronicle = Some(chronicle);
         frame

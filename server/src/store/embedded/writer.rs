@@ -125,10 +125,7 @@ impl Writer {
             }
         }
         if appends.len() >= CROWD {
-            static S: std::sync::LazyLock<u64> = std::sync::LazyLock::new(|| {
-                std::env::var("SPACING").map_or(SPACING.as_micros() as u64, |s| s.parse().unwrap())
-            });
-            self.next_commit = Instant::now() + Duration::from_micros(*S);
+            self.next_commit = Instant::now() + SPACING;
         }
         if !appends.is_empty() || Instant::now() >= self.next_beat {
             let results = self.commit(&appends, &mut tidings).unwrap_or_else(|error| {

@@ -10,6 +10,9 @@ use crate::session::{self, Failure, Session};
 use crate::setup::{self, Registry};
 use crate::worker::{Interrupted, Worker};
 
+/// What even an empty game counts for, so that a file of very many is refused soon.
+const LEAST_GAME_BYTES: usize = 1536;
+
 pub fn formats(registry: Registry) -> impl Iterator<Item = &'static RecordFormat> + Clone {
     registry.iter().filter_map(|def| def.records)
 }
@@ -47,7 +50,7 @@ pub fn import(
 ) -> Result<Vec<ImportedGame>, Failure> {
     let (mut games, mut bytes) = (Vec::new(), 0);
     let read = (format.read)(text, worker, &mut |game| {
-        bytes += serde_json::to_vec(&game).map_or(0, |json| json.len());
+        bytes += serde_json::to_vec(&game).map_or(0, |json| json.len()).max(LEAST_GAME_BYTES);
         games.push(game);
         if bytes > most_bytes { Err(Interrupted) } else { Ok(()) }
     });

@@ -157,6 +157,38 @@ fn a_cancelled_request_keeps_what_was_finished() {
     assert_eq!(client.frame()["awaiting_input"], false);
 }
 
+/// A frame of this board is too much work to make without a checkpoint.
+#[test]
+fn a_move_is_taken_back_if_its_frame_is_cancelled() {
+    let snake = |agent| json!({ "game": "snake", "size": "100x100", "agents": [agent] });
+    for checkpoints in 1..6 {
+        let mut client = Client::new();
+        client.open(snake("random"));
+        let calm = std::mem::replace(&mut client.runner, impatient(checkpoints).runner);
+        let reply = client.ask(json!({ "type": "step", "count": 20 }));
+        client.runner = calm;
+        assert_eq!(reply["stopped"], "cancelled");
+        assert_eq!(client.frame()["index"], list(&reply["frames"]).len());
+    }
+    let mut client = Client::new();
+    client.open(snake("you"));
+    let before = client.frame();
+    let calm = std::mem::replace(&mut client.runner, impatient(0).runner);
+    let submit = json!({ "type": "submit", "move": before["legal_moves"][0]["notation"] });
+    assert_eq!(refusal(&client.try_ask(submit)), "session cancelled");
+    client.runner = calm;
+    assert_eq!(client.frame(), before);
+}
+
+#[test]
+fn an_import_has_a_most_games() {
+    let import =
+        |games| json!({ "type": "import", "format": "sgf", "text": "(;SZ[2])".repeat(games) });
+    assert_eq!(list(&Client::new().ask(import(10_240))["games"]).len(), 10_240);
+    let refused = Client::new().try_ask(import(10_241));
+    assert!(refused["message"].as_str().unwrap().contains("too many games"), "{refused}");
+}
+
 #[test]
 fn a_panic_is_an_internal_error_that_changes_nothing() {
     let mut client = Client::new();

@@ -13,8 +13,9 @@ PATIENCE_SECONDS = 60
 
 
 class Terminal:
-    def __init__(self, options: str) -> None:
+    def __init__(self, options: str, lines: int = 24) -> None:
         self.keys, self.device = pty.openpty()
+        termios.tcsetwinsize(self.device, (lines, 80))
         self.settings, self.shown = termios.tcgetattr(self.device), b""
         command = [sys.argv[1], "play", *options.split(), "--you"]
         screen, plain = self.device, os.environ | {"NO_COLOR": "1"}
@@ -49,7 +50,12 @@ breakout = Terminal("breakout --guarded")
 breakout.press(LEFT, "plays stay")
 assert breakout.leave("\x03")[:2] == ["left", "stay"]
 
-tetris = Terminal("tetris --mode realtime")
+# The well alone would fill this terminal, and the keys and the score must still show.
+cramped = Terminal("tetris --mode realtime")
+cramped.wait_for("score 0")
+cramped.leave("q")
+
+tetris = Terminal("tetris --mode realtime", lines=40)
 tetris.press(LEFT, "2. ")
 assert tetris.leave("q")[0] == "left"
 print("Snake, Breakout and Tetris take keys, and restore the terminal")

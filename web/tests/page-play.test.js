@@ -50,7 +50,8 @@ test("each game in the gallery has a picture, and its links start it", async (t)
   await until(async () => (await page.locator(".tile grounded-board").count()) === count);
   for (const href of await page.locator(".tile .button").evaluateAll((links) => links.map((link) => link.href))) {
     await page.goto(href);
-    await page.locator(".stage grounded-board, .split grounded-board, .problem").waitFor();
+    const opened = page.locator(".stage grounded-board, .split grounded-board, .problem");
+    await (href.includes("#/lobby") ? page.getByLabel("Your name") : opened).waitFor();
     assert.deepEqual(await page.locator(".problem").allTextContents(), [], href);
   }
 });

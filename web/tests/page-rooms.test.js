@@ -2,8 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { connect } from "../client/client.js";
 import { cellsOf, clickMove, frameOf, frameWhere, press, region, sees, useSite } from "./page-support.js";
-import { until } from "./support.js";
+import { startServer, until } from "./support.js";
 
 const site = useSite({ durable: true });
 const MARKUP = "<img src=x onerror=alert(1)><b>hi</b>";
@@ -127,7 +128,11 @@ test("a seek is accepted from the lobby, and its rated result reaches the leader
 });
 
 test("a token that the server does not know gives way to a new guest", async (t) => {
-  const localStorage = [{ name: "grounded-token", value: "from another server" }];
+  const another = await startServer();
+  t.after(another.stop);
+  const stranger = await connect(another.socketUrl);
+  stranger.close();
+  const localStorage = [{ name: "grounded-token", value: stranger.token }];
   const storageState = { origins: [{ origin: new URL(site.server.url).origin, localStorage }] };
   const page = await site.visit(t, "lobby", { storageState });
   const name = await page.getByLabel("Your name").inputValue();

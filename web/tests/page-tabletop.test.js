@@ -97,7 +97,7 @@ test("two browsers deal, peek, show, bluff and discard, while a third watches", 
   await keepPicture(host, "dealt");
   await moving(all, () => press(host, "Peek"));
   assert.deepEqual(await shownAt("/draw"), [1, 0, 0]);
-  await sees(stackAt(guest, "/draw"), "seen");
+  await stackAt(guest, "/draw").locator('[data-text="seen"]').waitFor();
 
   await pick(piecesAt(host, "/hand/0").nth(1));
   await moving(all, () => press(host, "Show"));
@@ -111,7 +111,7 @@ test("two browsers deal, peek, show, bluff and discard, while a third watches", 
   await host.getByLabel("Claim that it is").fill(hand[4].id);
   await moving(all, () => press(host, "Claim"));
   await sees(region(guest, "Claims"), `is ${hand[4].id}`);
-  await sees(stackAt(watcher, "/table"), `claim: ${hand[4].id}`);
+  await stackAt(watcher, "/table").locator(`[data-text="claim: ${hand[4].id}"]`).waitFor();
   assert.deepEqual(await labelsAt(guest, "/table"), []);
 
   await moving(all, () => drag(host, piecesAt(host, "/hand/0").nth(1), "/discard"));

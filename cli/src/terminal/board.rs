@@ -39,12 +39,13 @@ fn window(count: usize, fitting: usize, focus: Option<usize>) -> Range<usize> {
     start..start + fitting
 }
 
-/// A board with a `focus` is cropped to `space`.
+/// A board is cropped to `space` around its `focus`. With none it keeps its bottom, as a well must.
 pub fn board(board: &Board, session: &SessionInfo, space: Space) -> Vec<String> {
     let painter = Painter::new(board, session);
     let (width, focus) = (painter.width, board.focus);
     let margin = board.row_labels.iter().map(|label| label.len() + 1).max().unwrap_or(0).min(8);
-    let rows = window(board.cells.len(), space.lines, focus.map(|focus| focus.row));
+    let height = board.cells.len();
+    let rows = window(height, space.lines, Some(focus.map_or(height, |focus| focus.row)));
     let fitting = space.columns.saturating_sub(margin) / width;
     let columns =
         window(board.cells.first().map_or(0, Vec::len), fitting, focus.map(|focus| focus.column));

@@ -47,18 +47,14 @@ impl Screen {
             crossterm::terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0);
         let (columns, rows) =
             known.map_or((80, 24), |(columns, rows)| (usize::from(columns), usize::from(rows)));
-        let space = Space {
-            lines: rows.saturating_sub(COMMENTARY_LINES).max(1),
-            columns: columns.saturating_sub(2),
-        };
         let footer = Vec::from_iter((!footer.is_empty()).then(|| footer.to_owned()));
+        // Only a board that can scroll gives up rows to the commentary.
+        let below = if frame.board.focus.is_some() { COMMENTARY_LINES } else { 1 + footer.len() };
+        let space =
+            Space { lines: rows.saturating_sub(below).max(1), columns: columns.saturating_sub(2) };
         let mut lines =
             [board_and_panel(frame, session, space), footer, commentary(frame)].concat();
-        // The cursor cannot go back up to lines that have scrolled away. A well matters at its bottom.
-        lines.drain(
-            ..frame.board.rows.min(lines.len()).saturating_sub(rows - 1)
-                * usize::from(frame.board.focus.is_none()),
-        );
+        // The cursor cannot go back up to lines that have scrolled away.
         lines.truncate(rows - 1);
 
         let is_plain = anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never;

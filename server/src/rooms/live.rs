@@ -158,10 +158,10 @@ impl LiveRoom {
     }
 
     /// Gives the task back if the room has left memory.
-    pub fn submit(self: &Arc<Self>, task: Task) -> Result<(), Task> {
+    pub fn submit(self: &Arc<Self>, task: Task) -> Result<(), Box<Task>> {
         let mut desk = self.desk.lock();
         if desk.is_closed {
-            return Err(task);
+            return Err(task.into());
         }
         desk.tasks.push_back(task);
         desk.table.take().into_iter().for_each(|table| self.run(&mut desk, table));

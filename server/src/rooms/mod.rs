@@ -21,6 +21,7 @@ mod task;
 pub(crate) mod tidings;
 mod visitor;
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
 use std::num::NonZeroU32;
@@ -99,9 +100,8 @@ fn send_task(host: &Arc<Host>, id: Uuid, mut task: Task) {
         let room = match host.rooms.get(id) {
             Some(room) => room,
             None => {
-                let mut live = host.rooms.live.write();
-                if !live.contains_key(&id) {
-                    live.insert(id, LiveRoom::load(host, id, task));
+                if let Entry::Vacant(place) = host.rooms.live.write().entry(id) {
+                    place.insert(LiveRoom::load(host, id, task));
                     return;
                 }
                 continue;
@@ -110,7 +110,7 @@ fn send_task(host: &Arc<Host>, id: Uuid, mut task: Task) {
         // A room that has just left memory gives the task back.
         match room.submit(task) {
             Ok(()) => return,
-            Err(returned) => task = returned,
+            Err(returned) => task = *returned,
         }
     }
 }

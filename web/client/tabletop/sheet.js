@@ -53,6 +53,7 @@ sheet.replaceSync(`
   .label { max-width: 100%; overflow: hidden; font-size: calc(var(--side) * max(0.16, min(0.8, 1.3 / var(--letters)))); line-height: 1.1; overflow-wrap: anywhere }
   .tall .label { font-size: calc(var(--side) * max(0.16, min(0.42, 1.2 / var(--letters)))); font-weight: 600 }
   .label.lines { font: var(--side) / calc(var(--side) - 2px) monospace; scale: 1.6 1 }
+  [data-text]::before { content: attr(data-text) }
   .corner {
     position: absolute; top: 2%; left: 5%; max-width: 90%; overflow: hidden; white-space: nowrap;
     font-size: calc(var(--side) / 4.5); font-weight: 700; line-height: 1.1;

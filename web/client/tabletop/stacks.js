@@ -57,6 +57,17 @@ export function pieceNotes(piece, { table, info }) {
   ].filter(Boolean);
 }
 
+/**
+ * A picture of what a piece's name already says, so it is no part of the piece's text.
+ * @param {string} className
+ * @param {string} text
+ */
+function sticker(className, text) {
+  const made = element("span", { className });
+  made.dataset.text = text;
+  return made;
+}
+
 /** @type {(piece: Piece, table: Table) => Table["claims"]} */
 const claimsOn = ({ object }, { claims }) => claims.filter(({ fact }) => fact === object);
 
@@ -156,11 +167,11 @@ function drawPiece(stack, index, centre, context) {
       "--ink": /^#[\da-f]{6}$/i.test(part?.color ?? "") ? part?.color : null,
       "--letters": part && [...String(part.label)].length,
     },
-    part && shape === "tall" && element("span", { className: "corner" }, part.label),
+    part && shape === "tall" && sticker("corner", part.label),
     part && element("span", { className: LINES.test(part.label) ? "label lines" : "label" }, part.label),
-    granted.length > 0 && element("span", { className: "tag seen" }, "seen"),
-    conversion && element("span", { className: "tag converted" }, conversion.mode),
-    claim && element("span", { className: "tag claim" }, `claim: ${claim.value}`),
+    granted.length > 0 && sticker("tag seen", "seen"),
+    conversion && sticker("tag converted", conversion.mode),
+    claim && sticker("tag claim", `claim: ${claim.value}`),
   );
   node.dataset.index = String(index);
   return node;

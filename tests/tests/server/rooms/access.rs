@@ -204,9 +204,9 @@ pub fn blank_out_identities(value: &mut Value) {
             fields.retain(|name, value| {
                 let is_identity =
                     ["room", "commitment", "created_at", "creator"].contains(&name.as_str());
-                !is_identity
-                    && !(name == "id" && value.is_string())
-                    && !(name == "player" && value.is_object())
+                !(is_identity
+                    || (name == "id" && value.is_string())
+                    || (name == "player" && value.is_object()))
             });
             fields.values_mut().for_each(blank_out_identities);
         }

@@ -211,11 +211,11 @@ fn no_failure_loses_doubles_or_forks_a_move_or_a_rating() {
         players.iter_mut().for_each(|player| _ = scope.spawn(|| player.play()));
         let _stop_on_failure = StopOnPanic(&has_failed);
         play_goes_on("the start");
-        for place in 0..2 {
-            nodes[place].process.kill().unwrap();
+        for (place, node) in nodes[..2].iter_mut().enumerate() {
+            node.process.kill().unwrap();
             play_goes_on("a node's death");
-            nodes[place] = start(&cluster);
-            addresses.lock().unwrap()[place] = nodes[place].address.clone();
+            *node = start(&cluster);
+            addresses.lock().unwrap()[place] = node.address.clone();
         }
         signal(&nodes[2].process, "STOP");
         play_goes_on("a node's freezing");

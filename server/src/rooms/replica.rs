@@ -73,7 +73,7 @@ impl Table {
             if let Some(task) =
                 live.submit(task).err().filter(|task| !matches!(task.deed, Deed::Read))
             {
-                super::send_task(&live.host, live.id, task);
+                super::send_task(&live.host, live.id, *task);
             }
         });
     }

@@ -108,6 +108,7 @@ impl Driver {
 
     /// Takes a message from the client, when [`Self::wants_message`].
     pub fn receive(&mut self, message: Bytes) {
+        self.host.pool.note_message();
         self.unread = Some(unhurried(message.len(), || Lines::new(message)));
     }
 

@@ -1,5 +1,6 @@
 //! Moves messages between a transport and a driver, as fast as the client takes its replies.
 
+use std::pin::pin;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
@@ -71,7 +72,8 @@ impl<T: Transport> Conversation<T> {
         let answered_all = loop {
             steps += 1;
             if steps % STEPS_PER_CLOCK_READ == 0 && started.elapsed() > TURN {
-                context.waker().wake_by_ref();
+                // A plain wake would run this task again before any other socket was looked at.
+                _ = pin!(tokio::task::yield_now()).poll(context);
                 break false;
             }
             let reply = match self.transport.poll_ready(context)? {

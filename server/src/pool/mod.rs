@@ -6,6 +6,8 @@ mod turns;
 use std::cell::Cell;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use tokio::sync::Semaphore;
@@ -24,8 +26,8 @@ const STARTED_PER_CORE: usize = 4;
 /// The most memory that a search's table takes.
 const TABLE_BYTES: u64 = 64 << 20;
 
-/// The checkpoints for which a background job goes on stepping aside after a live one.
-const COURTESY: u32 = 8;
+/// The checkpoints for which a job goes on stepping aside after a sign of other work: about 5 ms.
+const COURTESY: u32 = 50;
 
 pub(crate) struct Pool {
     turns: Turns,
@@ -34,6 +36,8 @@ pub(crate) struct Pool {
     live: Semaphore,
     background: Semaphore,
     places: usize,
+    /// Counts the messages from all clients.
+    messages: AtomicUsize,
 }
 
 impl Pool {
@@ -46,7 +50,12 @@ impl Pool {
             live: Semaphore::new(places),
             background: Semaphore::new(places),
             places,
+            messages: AtomicUsize::new(0),
         }
+    }
+
+    pub fn note_message(&self) {
+        self.messages.fetch_add(1, Relaxed);
     }
 
     fn has_live_jobs(&self) -> bool {
@@ -121,12 +130,14 @@ fn work(host: &Host, share: &Share, job: &mut dyn Chore, cancel: &CancellationTo
         used.set(used.get() + elapsed);
         turn.charge(elapsed);
     };
-    let courtesy = Cell::new(0_u32);
+    let (courtesy, heard) = (Cell::new(0_u32), Cell::new(host.pool.messages.load(Relaxed)));
     let checkpoint = || {
         charge();
-        // A live job wakes several threads on its way in and out, and the system may queue any of
-        // them behind this one for a whole time slice.
-        let is_wanted = urgency == Urgency::Background && host.pool.has_live_jobs();
+        // A request wakes several threads on its way in and out, and the system may queue any of them
+        // behind this one for a whole time slice. Always to yield would give the core to other programs.
+        let messages = host.pool.messages.load(Relaxed);
+        let is_wanted = heard.replace(messages) != messages
+            || (urgency == Urgency::Background && host.pool.has_live_jobs());
         if let Some(left) = if is_wanted { Some(COURTESY) } else { courtesy.get().checked_sub(1) } {
             courtesy.set(left);
             std::thread::yield_now();

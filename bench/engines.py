@@ -147,7 +147,10 @@ def playout_round(ours: str, theirs: str, seed: int) -> list[float]:
     measured = json.loads(subprocess.check_output(command))
     game = pyspiel.load_game(theirs)
     bots, length = peer_bots(game, seed)
-    return [measured["rules"], peer_rollouts(game, seed, length), measured["sessions"], bots]
+    # Its search refuses a game with rewards along the way, so there the match loop is all it has.
+    has_rollouts = game.get_type().reward_model == pyspiel.GameType.RewardModel.TERMINAL
+    rollouts = peer_rollouts(game, seed, length) if has_rollouts else bots
+    return [measured["rules"], rollouts, measured["sessions"], bots]
 
 
 def playouts() -> None:

@@ -61,10 +61,15 @@ impl<G: Game> Chronicle<G> {
 
     fn advance(&mut self, log: &Match<G>) {
         let game = log.game();
-        if self.before.index() < self.now.index() {
-            log.advance(&mut self.before);
+        if self.now.index() + 1 == log.head().index() {
+            // A copy costs less than the frame will, and a move may cost more.
+            self.before = std::mem::replace(&mut self.now, log.head().clone());
+        } else {
+            if self.before.index() < self.now.index() {
+                log.advance(&mut self.before);
+            }
+            log.advance(&mut self.now);
         }
-        log.advance(&mut self.now);
 
         let number = self.now.index();
         let event = game.event(&Change {

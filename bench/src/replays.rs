@@ -71,11 +71,11 @@ fn watch(what: &str, arguments: &[&str]) {
 }
 
 fn long_game() {
-    println!("A million moves of `greedy` in 2048 on 8x8");
+    println!("A million moves of two kings in checkers");
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("long.gdr");
     let file = file.to_str().unwrap();
-    let game = "record 2048 --agents greedy --size 8x8 --target 0 --max-steps 1000000 -o";
+    let game = "record checkers --agents search:2 --position B:WK32:BK1 --repetition false --quiet-plies 0 --max-steps 1000000 -o";
     watch("record", &Vec::from_iter(game.split(' ').chain([file])));
     watch("verify", &["replay-info", "--verify", file]);
     watch("show the last frame", &["replay", "--from", "1000000", file]);

@@ -49,10 +49,16 @@ impl<'a> Worker<'a> {
         if due { (self.checkpoint)() } else { Ok(()) }
     }
 
+    /// Calls the checkpoint before work that may be long and can be counted only afterwards, so that
+    /// a hasty worker does not do it in vain.
+    pub fn brace(&mut self) -> Result<(), Interrupted> {
+        (self.checkpoint)()
+    }
+
     /// Starts a search of at most `budget` nodes. The table comes empty, whatever ran before, and
     /// the search sizes it.
     pub fn search(&mut self, budget: u64) -> Result<(Meter<'_>, &mut Vec<u64>), Interrupted> {
-        (self.checkpoint)()?;
+        self.brace()?;
         self.table.clear();
         let mut meter = Meter {
             checkpoint: self.checkpoint,

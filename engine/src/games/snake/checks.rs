@@ -100,8 +100,13 @@ impl Checks for Snake {
     type Survey = Level;
     type Evidence = Prospect;
 
-    fn survey(&self, _: &Position, level: Level, _: &mut Worker) -> Result<Level, Interrupted> {
-        Ok(level)
+    fn survey(
+        &self,
+        _: &Position,
+        level: Level,
+        worker: &mut Worker,
+    ) -> Result<Level, Interrupted> {
+        worker.brace().map(|()| level)
     }
 
     fn examine(

@@ -36,7 +36,7 @@ class Terminal:
         self.press(key, "left unfinished")
         assert self.game.wait(PATIENCE_SECONDS) == 0
         assert termios.tcgetattr(self.device) == self.settings, "the terminal was left raw"
-        return re.findall(r"\(you\) plays ([a-z]+)", self.shown.decode(errors="replace"))
+        return re.findall(r"\(you\) plays (?:move )?([a-z]+)", self.shown.decode(errors="replace"))
 
 
 snake = Terminal("snake --mode realtime --size 200x200")

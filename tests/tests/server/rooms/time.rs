@@ -125,13 +125,14 @@ fn a_real_time_room_ticks_and_pauses_while_its_player_is_away() {
     assert_eq!(player.wait_for(|push| push["version"] == 2)["turn"]["move"], "stay");
     player.ask(json!({ "type": "input", "room": room, "move": "left" }));
     player.wait_for(|push| push["turn"]["move"] == "left");
-    assert_eq!(player.receive()["turn"]["move"], "stay");
+    assert_eq!(player.wait_for(|push| push["turn"].is_object())["turn"]["move"], "stay");
     let mut spectator = server.guest("lean");
     spectator.watch(&room);
     player.ask(json!({ "type": "leave", "room": room }));
     let paused = spectator.wait_for(|push| push["state"]["seats"][0]["present"] == false);
     std::thread::sleep(Duration::from_millis(300));
-    assert_eq!(player.join(&room)["version"], paused["version"]);
+    assert_eq!(server.guest("lean").watch(&room)["version"], paused["version"]);
+    player.join(&room);
     spectator.wait_for(|push| push["version"].as_u64() > paused["version"].as_u64());
 }
 

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use grounded_decision_tests::{Cluster, Member, Server, endless_game, move_request, shuttle};
 use serde_json::{Value, json};
 
+use crate::quantile;
+
 const ROUNDS: usize = 3;
 const WARM_UP: Duration = Duration::from_secs(1);
 const MEASURED: Duration = Duration::from_secs(3);
@@ -29,8 +31,8 @@ fn cpu(process: u32) -> Duration {
     threads.map(of_thread).sum()
 }
 
-/// Has every room make one move after another, and gives the time that each wave of them took.
-fn play(tables: &mut [Table], version: &mut usize, span: Duration) -> Vec<Duration> {
+/// Has every room make one move after another, and gives the ms that each wave of them took.
+fn play(tables: &mut [Table], version: &mut usize, span: Duration) -> Vec<f64> {
     let (began, mut waves) = (Instant::now(), Vec::new());
     while began.elapsed() < span {
         let sent_at = Instant::now();
@@ -41,7 +43,7 @@ fn play(tables: &mut [Table], version: &mut usize, span: Duration) -> Vec<Durati
         for player in tables.iter_mut().flat_map(|table| &mut table.players) {
             while player.client.receive()["version"] != *version {}
         }
-        waves.push(sent_at.elapsed());
+        waves.push(sent_at.elapsed().as_secs_f64() * 1e3);
     }
     waves
 }
@@ -71,15 +73,7 @@ fn measure(cluster: &Cluster, busy: &[Server; 2], rooms: usize, idle_nodes: usiz
     let [nodes, database, bus, idle] = std::array::from_fn(|part| {
         after[part].saturating_sub(before[part]).as_secs_f64() * 1e6 / moves
     });
-    waves.sort();
-    [
-        nodes,
-        database,
-        bus,
-        idle,
-        moves / MEASURED.as_secs_f64(),
-        waves[waves.len() / 2].as_secs_f64() * 1e3,
-    ]
+    [nodes, database, bus, idle, moves / MEASURED.as_secs_f64(), quantile(&mut waves, 0.5)]
 }
 
 pub fn run() {
@@ -95,8 +89,7 @@ pub fn run() {
     for (case, (rooms, idle)) in cases.into_iter().enumerate() {
         let median = |figure: usize| {
             let mut values = rounds.map(|round| round[case][figure]);
-            values.sort_by(f64::total_cmp);
-            format!("{:12.1}", values[ROUNDS / 2])
+            format!("{:12.1}", quantile(&mut values, 0.5))
         };
         println!("{rooms:5}{idle:12}{}", String::from_iter((0..6).map(median)));
     }

@@ -12,7 +12,7 @@ const MOVES: usize = 200;
 const REPEATS: usize = 9;
 const VIEWS: [&str; 4] = ["lean", "tensor", "delta", "full"];
 
-/// A game at one size, and some random play of it.
+/// A game at one size, and `greedy`'s moves in it.
 struct Sample {
     name: String,
     /// With a person in every seat.

@@ -24,6 +24,11 @@ pub fn forecast(score: i32, plies_left: i32) -> String {
     }
 }
 
+/// A gate's lapse when every move loses. `lasts` is a number of plies, in words.
+pub fn every_move_loses(rival: &str, lasts: &str) -> String {
+    format!("{rival} can force a win after every move; the one played holds out {lasts}.")
+}
+
 /// The word that a table gives to a value.
 pub fn word<T: PartialEq>(words: &[(&'static str, T)], meaning: T) -> &'static str {
     words.iter().find(|(_, listed)| *listed == meaning).expect("every value has a word").0

@@ -73,6 +73,13 @@ pub struct Appraisal<M> {
     pub metrics: Scalars,
 }
 
+impl<M> Appraisal<M> {
+    /// Whether every rating is exact, so that more effort can add nothing.
+    pub fn is_proved(&self) -> bool {
+        self.rating.exact && self.moves.iter().all(|rated| rated.rating.exact)
+    }
+}
+
 /// A request that only some games know.
 #[derive(Clone, Copy, Debug)]
 pub enum Question {

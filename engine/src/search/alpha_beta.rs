@@ -79,6 +79,15 @@ pub fn value(score: i32, half: i32) -> f64 {
     }
 }
 
+/// A score in the game's own units, each an evaluation of `unit`. A win counts as 1000 less its
+/// plies, which is beyond any lead.
+pub fn in_units(score: i32, unit: i32) -> f64 {
+    match plies_to_end(score) {
+        Some(left) => f64::from(score.signum() * (1000 - left)),
+        None => f64::from(score) / f64::from(unit),
+    }
+}
+
 impl Thought for Report {
     fn note(&self) -> Text {
         let (score, depth) = (i32::from(self.score), plies(self.depth));
@@ -93,6 +102,12 @@ impl Thought for Report {
         let metrics = Scalars::default().with("depth", self.depth).with("nodes", self.nodes);
         metrics.with("evaluation", i32::from(self.score))
     }
+}
+
+/// A move's score without a search.
+pub fn glance<N: Node>(root: &N, candidate: N::Move) -> i32 {
+    let child = root.after(candidate);
+    -child.settled().map_or_else(|| child.evaluate(), |score| further(score, 1))
 }
 
 /// Scores `moves` from `root`, best first. Equal moves keep their order.
@@ -111,11 +126,7 @@ pub fn search<N: Node>(
     let mut search = Search { meter, table, horizons: 0 };
 
     // The first ply is free, so that any budget gives an answer.
-    let glance = |&candidate: &N::Move| {
-        let child = root.after(candidate);
-        (candidate, -child.settled().map_or_else(|| child.evaluate(), |score| further(score, 1)))
-    };
-    let mut ranked: Vec<_> = moves.iter().map(glance).collect();
+    let mut ranked: Vec<_> = moves.iter().map(|&first| (first, glance(root, first))).collect();
     ranked.sort_by_key(|&(_, score)| Reverse(score));
 
     let mut depth = 1;

@@ -25,7 +25,7 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    /// The bits of a word that hold the entry. The others hold the low end of the key.
+    /// The bits of a word that hold the entry. The others hold the low end of the key's hash.
     const BITS: u32 = 36;
 
     fn pack(self) -> u64 {

@@ -1,6 +1,6 @@
 //! The greedy agent, and the search.
 
-use super::branch::{Past, Repeats};
+use super::branch::{DrawnVisit, Past};
 use super::{Checkers, Move, State};
 use crate::game::Agents;
 use crate::level::Level;
@@ -30,7 +30,7 @@ impl Agents for Checkers {
         let mut moves = view.position.moves();
         rng.shuffle(&mut moves);
         let budget = level.budget(if moves.len() == 1 { FORCED_MOVE_NODES } else { SEARCH_NODES });
-        let past = Past::new(*self, view, Repeats::Second);
+        let past = Past::new(*self, view, DrawnVisit::Second);
         alpha_beta::best_move(&past.root(), &moves, budget, worker)
     }
 }

@@ -1,6 +1,7 @@
 //! Analysis: the search's estimates, and proofs of the wins and losses that are near enough.
 
-use super::branch::{Past, Repeats};
+use super::branch::{DrawnVisit, Past};
+use super::evaluation::MAN;
 use super::prover::Prover;
 use super::{Checkers, Move, State};
 use crate::game::{Analyst, Appraisal, Inquiry, Next, RatedMove, Rating, Rules};
@@ -48,7 +49,7 @@ impl Checkers {
             }
             None if self.next(&after) == Next::Over => (Rating::proved(0), forecast(0, 1)),
             None => {
-                let men = f64::from(score) / 100.0;
+                let men = alpha_beta::in_units(score, MAN);
                 (estimate(score), format!("{men:+.2} men, estimated from {}", plies(depth)))
             }
         };
@@ -62,7 +63,7 @@ impl Checkers {
         budget: u64,
         worker: &mut Worker,
     ) -> Result<Appraisal<Move>, Interrupted> {
-        let (past, legal) = (Past::new(*self, view, Repeats::Third), view.position.moves());
+        let (past, legal) = (Past::new(*self, view, DrawnVisit::Third), view.position.moves());
         let (ranked, report) = alpha_beta::search(&past.root(), &legal, focus, budget, worker)?;
 
         // A loss is proved only when it is for every move, so all are tried whatever the focus.

@@ -13,7 +13,7 @@ const LULL_IN_SIGHT: usize = 24;
 
 /// Which visit to a position of the game so far the search takes for a draw.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Repeats {
+pub(super) enum DrawnVisit {
     /// So that a player who is ahead makes progress.
     Second,
     /// As the rules have it.
@@ -30,7 +30,7 @@ pub(super) struct Past {
 }
 
 impl Past {
-    pub fn new(game: Checkers, state: &State, repeats: Repeats) -> Self {
+    pub fn new(game: Checkers, state: &State, drawn_visit: DrawnVisit) -> Self {
         let position = state.position;
         let now = game.repetition.then(|| position.king_places());
         let drawn = [0, 1].map(|seat| {
@@ -38,7 +38,8 @@ impl Past {
             let mut seen: Vec<_> = latest_first.skip(seat ^ position.seat).step_by(2).collect();
             seen.sort_unstable();
             let visits = seen.chunk_by(|a, b| a == b);
-            let draws = visits.filter(|visits| repeats == Repeats::Second || visits.len() >= 2);
+            let draws =
+                visits.filter(|visits| drawn_visit == DrawnVisit::Second || visits.len() >= 2);
             draws.map(|visits| visits[0]).collect()
         });
         Self { game, position, lull: state.lull, drawn }

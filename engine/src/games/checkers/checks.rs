@@ -4,7 +4,7 @@
 //! it gets an appeal: a deeper look, on a budget of its own, for a depth at which they are won back.
 //! Neither step depends on the proposal.
 
-use super::branch::{Past, Repeats};
+use super::branch::{DrawnVisit, Past};
 use super::position::{Move, Moves};
 use super::prover::Prover;
 use super::{Checkers, State};
@@ -146,7 +146,7 @@ impl Checks for Checkers {
             (_, Some(refused)) if safest.contains(refused) => Ok(*refused),
             ([only], _) => Ok(*only),
             _ => {
-                let past = Past::new(*self, view, Repeats::Second);
+                let past = Past::new(*self, view, DrawnVisit::Second);
                 let budget = survey.level.budget(FALLBACK_NODES);
                 Ok(alpha_beta::best_move(&past.root(), &safest, budget, worker)?.0)
             }

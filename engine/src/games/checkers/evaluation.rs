@@ -4,7 +4,7 @@
 use super::position::{PIECES, Position};
 use super::squares::{CROWNING_ROW, DIRECTIONS, EDGE, Square, Squares, each, listed, span, turned};
 
-const MAN: i32 = 100;
+pub(super) const MAN: i32 = 100;
 const KING: i32 = 135;
 /// Times the lead's share of all material, so that the leader trades.
 const LEAD: i32 = 150;

@@ -6,22 +6,17 @@ use super::rules::NAMES;
 use super::{ChineseCheckers, Move, Position};
 use crate::game::{Analyst, Appraisal, Inquiry, Notation, RatedMove, Rating, Rules, Thought};
 use crate::prose::plies;
-use crate::search::alpha_beta::{self, Focus, WIN, plies_to_end};
+use crate::search::alpha_beta::{self, Focus, WIN};
 use crate::worker::{Interrupted, Worker};
 
 const QUICK_NODES: u64 = 150_000;
 const DEEP_NODES: u64 = 5_000_000;
 /// The lead that is worth a value of 0.5: in self-play it wins about three games in four.
 const HALF_WON: i32 = 4 * STEP;
-/// The score of being home, less the plies that it takes. No lead in steps comes near it.
-const HOME_SCORE: i32 = 1000;
 
 impl ChineseCheckers {
     fn rate(&self, position: &Position, candidate: Move, score: i32) -> RatedMove<Move> {
-        let steps = match plies_to_end(score) {
-            Some(left) => f64::from(score.signum() * (HOME_SCORE - left)),
-            None => f64::from(score) / f64::from(STEP),
-        };
+        let steps = alpha_beta::in_units(score, STEP);
         let exact = score == WIN - 1 && self.finishes(position, candidate);
         let rating =
             Rating { value: alpha_beta::value(score, HALF_WON), score: Some(steps), exact };

@@ -16,13 +16,14 @@ use crate::worker::{Halt, Interrupted, Worker, within_budget};
 const SOLVER_NODES: u64 = 40_000;
 const SEARCH_NODES: u64 = 100_000;
 
+/// What the search made of its move.
 #[derive(Clone, Copy, Debug)]
-pub enum Finding {
+pub enum Outlook {
     Solved { nodes: u32, score: i8, plies: u8 },
     Estimated(Report),
 }
 
-impl Thought for Finding {
+impl Thought for Outlook {
     fn note(&self) -> Text {
         match *self {
             Self::Solved { score, plies, .. } => {
@@ -77,7 +78,7 @@ impl<G: Grid> Connect4<G> {
 }
 
 impl<G: Grid> Agents for Connect4<G> {
-    type Thought = Finding;
+    type Thought = Outlook;
 
     fn greedy(&self, view: &Self::View, rng: &mut Rng) -> Column {
         let stones = view.stones;
@@ -99,7 +100,7 @@ impl<G: Grid> Agents for Connect4<G> {
         level: Level,
         rng: &mut Rng,
         worker: &mut Worker,
-    ) -> Result<(Column, Finding), Interrupted> {
+    ) -> Result<(Column, Outlook), Interrupted> {
         let mut moves = self.move_list(view);
         rng.shuffle(&mut moves);
         moves.sort_by_key(|column| (2 * column.index()).abs_diff(self.0.width() - 1));
@@ -111,11 +112,11 @@ impl<G: Grid> Agents for Connect4<G> {
         drop(solver);
         if let Some((column, score)) = solved {
             let plies = self.plies_to_end(view.stones, score) as u8;
-            return Ok((column, Finding::Solved { nodes: spent, score: score as i8, plies }));
+            return Ok((column, Outlook::Solved { nodes: spent, score: score as i8, plies }));
         }
 
         let budget = level.budget(SEARCH_NODES);
         let (best, report) = alpha_beta::best_move(&self.node(view), &moves, budget, worker)?;
-        Ok((best, Finding::Estimated(Report { nodes: report.nodes + spent, ..report })))
+        Ok((best, Outlook::Estimated(Report { nodes: report.nodes + spent, ..report })))
     }
 }

@@ -34,12 +34,8 @@ struct Study<'a, G: Grid> {
 }
 
 impl<G: Grid> Study<'_, G> {
-    fn is_proved(&self) -> bool {
-        self.appraisal.rating.exact && self.appraisal.moves.iter().all(|rated| rated.rating.exact)
-    }
-
     fn publish(&mut self, further_nodes: u64) {
-        if self.is_whole || self.is_proved() {
+        if self.is_whole || self.appraisal.is_proved() {
             let metrics = Scalars::default().with("nodes", self.nodes + further_nodes);
             (self.report)(Appraisal { metrics, ..self.appraisal.clone() });
         }
@@ -141,7 +137,7 @@ impl<G: Grid> Analyst for Connect4<G> {
         };
         for stage in stages {
             study.prove(stage.proof_nodes, worker)?;
-            if study.is_proved() {
+            if study.appraisal.is_proved() {
                 break;
             }
             study.estimate(stage.estimate_nodes, worker)?;

@@ -11,9 +11,9 @@ use super::solver::Solver;
 use super::{Column, Connect4};
 use crate::game::{Checks, check};
 use crate::level::Level;
-use crate::prose::plies;
+use crate::prose::{every_move_loses, plies};
 use crate::protocol::{Check, Named, Text};
-use crate::search::alpha_beta::Node;
+use crate::search::alpha_beta::glance;
 use crate::worker::{Halt, Interrupted, Worker, within_budget};
 
 pub(super) const NO_FORCED_LOSS: Named = Named::new(
@@ -137,9 +137,7 @@ impl<G: Grid> Checks for Connect4<G> {
     ) -> Result<Column, Interrupted> {
         let node = self.node(view);
         let demerit = |(column, prospect): &&(Column, Prospect)| {
-            let child = node.after(*column);
-            let outlook = child.settled().unwrap_or_else(|| child.evaluate());
-            (Reverse(*prospect), refused != Some(column), outlook)
+            Reverse((*prospect, refused == Some(column), glance(&node, *column)))
         };
         Ok(survey.iter().min_by_key(demerit).expect("a column has room").0)
     }
@@ -162,8 +160,6 @@ impl<G: Grid> Checks for Connect4<G> {
             LosesAfter(depth) => format!("more than {}", plies(depth)),
             _ => unreachable!("the move passed"),
         };
-        let rival = view.rival();
-        format!("{rival} can force a win after every move; the one played holds out {lasts}.")
-            .into()
+        every_move_loses(view.rival(), &lasts).into()
     }
 }

@@ -8,7 +8,7 @@ pub mod grid;
 mod notation;
 mod picture;
 mod rules;
-pub mod solver;
+mod solver;
 mod tensor;
 
 use std::sync::Arc;

@@ -8,7 +8,7 @@ use super::grid::{Grid, MAX_SIDE, Stones};
 use crate::game::{Ending, Next, NoChance, Rules};
 use crate::rng::Rng;
 
-pub(super) const PLAYERS: [&str; 2] = ["X", "O"];
+const PLAYERS: [&str; 2] = ["X", "O"];
 
 /// The lines along each of [`Grid::directions`].
 const DIRECTIONS: [&str; 4] = ["a column", "a row", "a falling diagonal", "a rising diagonal"];

@@ -32,7 +32,7 @@ const LADDER_MOVES: usize = 600;
 
 /// What was found about a move.
 #[derive(Clone, Copy, Debug)]
-pub enum Finding {
+pub enum Evidence {
     /// With the mover's lead as the board stands.
     Pass(f32),
     Stone {
@@ -127,7 +127,7 @@ fn told(fate: Fate, size: u16, rival: &str) -> String {
 impl Checks for Go {
     /// Only the fallback depends on the level.
     type Survey = Level;
-    type Evidence = Finding;
+    type Evidence = Evidence;
 
     fn survey(&self, _: &Position, level: Level, _: &mut Worker) -> Result<Level, Interrupted> {
         Ok(level)
@@ -139,24 +139,24 @@ impl Checks for Go {
         _: &mut Level,
         candidate: &Move,
         worker: &mut Worker,
-    ) -> Result<Finding, Interrupted> {
+    ) -> Result<Evidence, Interrupted> {
         let (spot, mut ladder) = (candidate.spot(), Ladder { moves_left: LADDER_MOVES });
-        let finding = match *candidate {
-            Move::PASS => Finding::Pass(board.lead(self.komi) as f32),
-            _ => Finding::Stone {
+        let evidence = match *candidate {
+            Move::PASS => Evidence::Pass(board.lead(self.komi) as f32),
+            _ => Evidence::Stone {
                 fills_eye: board.is_own_eye(spot),
                 size: board.size_after(spot) as u16,
                 fate: fate(&board.after(spot), spot, &mut ladder),
             },
         };
         worker.spend(4 * (1 + LADDER_MOVES - ladder.moves_left) as u64)?;
-        Ok(finding)
+        Ok(evidence)
     }
 
-    fn passes(&self, evidence: &Finding) -> bool {
+    fn passes(&self, evidence: &Evidence) -> bool {
         match *evidence {
-            Finding::Pass(lead) => lead >= 0.0,
-            Finding::Stone { fills_eye, fate, .. } => !fills_eye && !fate.is_loss(),
+            Evidence::Pass(lead) => lead >= 0.0,
+            Evidence::Stone { fills_eye, fate, .. } => !fills_eye && !fate.is_loss(),
         }
     }
 
@@ -183,10 +183,10 @@ impl Checks for Go {
         Ok(tree.ranking()[0].candidate)
     }
 
-    fn explain(&self, view: &Position, candidate: &Move, evidence: &Finding) -> Vec<Check> {
+    fn explain(&self, view: &Position, candidate: &Move, evidence: &Evidence) -> Vec<Check> {
         let (player, rival) = (view.player(), view.rival());
         let findings = match *evidence {
-            Finding::Pass(lead) => {
+            Evidence::Pass(lead) => {
                 let sequel = match (lead < 0.0, view.passes) {
                     (false, _) => String::new(),
                     (true, 0) => format!(", and {rival} could end the game by passing too"),
@@ -198,7 +198,7 @@ impl Checks for Go {
                     (lead >= 0.0, format!("{}{sequel}.", standing(view, lead))),
                 ]
             }
-            Finding::Stone { fills_eye, size, fate } => {
+            Evidence::Stone { fills_eye, size, fate } => {
                 let point = self.name(candidate.spot());
                 let verb = if fills_eye { "fills an eye" } else { "does not fill an eye" };
                 [
@@ -212,8 +212,8 @@ impl Checks for Go {
         findings.map(|(named, (passed, explanation))| check(named, passed, explanation)).collect()
     }
 
-    fn lapse(&self, view: &Position, evidence: &Finding) -> Text {
-        let Finding::Pass(lead) = *evidence else { unreachable!("the last resort is a pass") };
+    fn lapse(&self, view: &Position, evidence: &Evidence) -> Text {
+        let Evidence::Pass(lead) = *evidence else { unreachable!("the last resort is a pass") };
         let standing = standing(view, lead);
         format!("{standing}, but any stone would fill an eye or lose its group.").into()
     }

@@ -55,10 +55,7 @@ fn is_safe(board: &Board, spot: Spot) -> bool {
 
 /// Captures the stone just played, or saves what it put in atari.
 fn answer_atari(board: &Board, last: Spot, moves: &mut Spots) {
-    let liberties = board.liberties(last);
-    if liberties.count() == 1 && liberties.only() != board.ko {
-        moves.add(liberties.only());
-    }
+    board.add_capture(last, moves);
     for stone in board.pressed_around(last, board.mover, 1) {
         board.counter_captures(stone, moves);
         let way_out = board.liberties(stone).only();
@@ -72,11 +69,7 @@ fn answer_atari(board: &Board, last: Spot, moves: &mut Spots) {
 #[inline]
 fn follow_up_atari(board: &Board, earlier: Spot, moves: &mut Spots) {
     for next in board.grid.neighbours(earlier) {
-        let liberties = board.liberties(next);
-        let is_prey = (liberties.count() == 1) & (board.colour(next) != board.mover);
-        if is_prey && liberties.only() != board.ko {
-            moves.add(liberties.only());
-        }
+        board.add_capture(next, moves);
     }
 }
 

@@ -91,13 +91,17 @@ impl Board {
 
     /// Adds the moves that capture a neighbour of the mover's chain at `stone`.
     pub fn counter_captures(&self, stone: Spot, moves: &mut Spots) {
-        self.fringe(stone).for_each(|next| {
-            let liberties = self.liberties(next);
-            let is_prey = (liberties.count() == 1) & (self.colour(next) != self.mover);
-            if is_prey && liberties.only() != self.ko {
-                moves.add(liberties.only());
-            }
-        });
+        self.fringe(stone).for_each(|next| self.add_capture(next, moves));
+    }
+
+    /// Adds the move that captures at `spot`, if a rival chain is in atari there and ko allows it.
+    #[inline(always)]
+    pub fn add_capture(&self, spot: Spot, moves: &mut Spots) {
+        let liberties = self.liberties(spot);
+        let is_prey = (liberties.count() == 1) & (self.colour(spot) != self.mover);
+        if is_prey && liberties.only() != self.ko {
+            moves.add(liberties.only());
+        }
     }
 }
 

@@ -12,20 +12,14 @@ use crate::worker::{Interrupted, Worker, within_budget};
 const QUICK_NODES: u64 = 500_000;
 const DEEP_NODES: u64 = 10_000_000;
 
-/// A score as a rating, and in words. The rating's own score is in pieces; a win counts as
-/// [`BEYOND_LEADS`] less its plies.
+/// A score as a rating, whose own score is in pieces, and in words.
 fn rate(score: i32, exact: bool) -> (Rating, String) {
-    let (pieces, words) = match plies_to_end(score) {
-        Some(left) => {
-            let hedge = if exact { "" } else { "probably " };
-            let pieces = f64::from(score.signum() * (BEYOND_LEADS - left));
-            (pieces, format!("{hedge}{}", forecast(score, left)))
-        }
-        None if exact => (0.0, forecast(0, 0)),
-        None => {
-            let pieces = f64::from(score) / f64::from(PIECE);
-            (pieces, format!("stands at about {pieces:+.1} pieces"))
-        }
+    let pieces = alpha_beta::in_units(score, PIECE);
+    let words = match plies_to_end(score) {
+        Some(left) if exact => forecast(score, left),
+        Some(left) => format!("probably {}", forecast(score, left)),
+        None if exact => forecast(0, 0),
+        None => format!("stands at about {pieces:+.1} pieces"),
     };
     (Rating { value: alpha_beta::value(score, HALF_WON), score: Some(pieces), exact }, words)
 }
@@ -101,7 +95,7 @@ impl<const W: usize> Analyst for Hexxagon<W> {
         report: &mut dyn FnMut(Appraisal<Move>),
     ) -> Result<(), Interrupted> {
         let quick = self.appraise(view, inquiry.moves, Self::nodes(QUICK_NODES), worker)?;
-        let is_proved = quick.rating.exact && quick.moves.iter().all(|rated| rated.rating.exact);
+        let is_proved = quick.is_proved();
         report(quick);
         if inquiry.effort != Effort::Quick && !is_proved {
             report(self.appraise(view, inquiry.moves, Self::nodes(DEEP_NODES), worker)?);

@@ -5,13 +5,14 @@
 
 use std::cmp::Reverse;
 
+use super::evaluation::Node;
 use super::proof::Prover;
 use super::rules::{Hexxagon, Move, Position};
 use crate::game::{Checks, Rules, check};
 use crate::level::Level;
-use crate::prose::plies;
+use crate::prose::{every_move_loses, plies};
 use crate::protocol::{Check, Named, Text};
-use crate::search::alpha_beta::{WIN, plies_to_end};
+use crate::search::alpha_beta::{WIN, glance, plies_to_end};
 use crate::worker::{Halt, Interrupted, Worker, within_budget};
 
 pub(super) const NO_WIPE_OUT: Named = Named::new(
@@ -85,9 +86,9 @@ impl<const W: usize> Checks for Hexxagon<W> {
         level: Level,
         worker: &mut Worker,
     ) -> Result<Survey, Interrupted> {
-        let mut moves = self.move_list(view);
+        let (root, mut moves) = (Node { game: self, position: *view }, self.move_list(view));
         // Among moves that force the same lead, the fallback is the one that looks best.
-        moves.sort_by_cached_key(|&candidate| Reverse(self.glance(view, candidate)));
+        moves.sort_by_cached_key(|&candidate| Reverse(glance(&root, candidate)));
         let mut prover = Prover { game: self, meter: worker.search(u64::MAX)?.0, horizon: 0 };
         let mut survey = within_budget(prover.survey(view, &mut moves, 2))?.expect("no budget");
         prover.meter.allow(level.budget(Self::nodes(GATE_NODES)));
@@ -169,8 +170,6 @@ impl<const W: usize> Checks for Hexxagon<W> {
 
     fn lapse(&self, view: &Position<W>, evidence: &Evidence) -> Text {
         let lasts = plies(loses_in(evidence.score).expect("the best move fails only if it loses"));
-        let opponent = view.opponent();
-        format!("{opponent} can force a win after every move; the one played holds out {lasts}.")
-            .into()
+        every_move_loses(view.opponent(), &lasts).into()
     }
 }

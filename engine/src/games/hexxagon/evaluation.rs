@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::reach::Reach;
 use super::rules::{Hexxagon, Move, Position};
-use crate::search::alpha_beta::{self, Node as _, WIN};
+use crate::search::alpha_beta::{self, WIN};
 
 // The weights are a least-squares fit to the lead some plies later, in games of self-play.
 pub(super) const PIECE: i32 = 100;
@@ -39,12 +39,6 @@ impl<const W: usize> Hexxagon<W> {
     /// Scales a budget, since a node takes longer on wider sets of cells.
     pub(super) fn nodes(on_two_words: u64) -> u64 {
         2 * on_two_words / W as u64
-    }
-
-    /// How good a move looks without a search.
-    pub(super) fn glance(&self, position: &Position<W>, played: Move) -> i32 {
-        let child = Node { game: self, position: self.after(position, played) };
-        -child.settled().unwrap_or_else(|| child.evaluate())
     }
 }
 

@@ -13,7 +13,7 @@ use crate::prose::plies;
 use crate::protocol::{Layout, Number};
 use crate::rng::Rng;
 
-pub(super) const PLAYERS: [&str; 2] = ["Ruby", "Pearl"];
+const PLAYERS: [&str; 2] = ["Ruby", "Pearl"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
@@ -84,7 +84,7 @@ pub struct Hexxagon<const W: usize> {
 impl<const W: usize> Hexxagon<W> {
     /// Whether any of `pieces` is within two steps of an empty cell.
     #[inline]
-    pub(super) fn can_move(&self, pieces: Cells<W>, empty: Cells<W>) -> bool {
+    fn can_move(&self, pieces: Cells<W>, empty: Cells<W>) -> bool {
         let near = self.grid.beside(pieces);
         (near & empty).any() || (self.grid.beside(near) & empty).any()
     }

@@ -2,13 +2,14 @@
 //! over all that the clients saw.
 
 use std::collections::BTreeMap;
+use std::io::BufRead;
 use std::net::TcpStream;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use grounded_decision_tests::tungstenite::{self, Message, WebSocket};
-use grounded_decision_tests::{Cluster, Server, eventually, move_request, signal};
+use grounded_decision_tests::{Cluster, PATIENCE, Server, move_request, signal};
 use serde_json::{Value, json};
 
 use super::list;
@@ -16,6 +17,9 @@ use super::operators::Site;
 
 /// A client tries another node after this long without a message.
 const SILENCE: Duration = Duration::from_secs(3);
+/// It waits longer for its snapshot. Each `join` makes work for a node, so clients that all gave up
+/// on slow ones would keep them slow, and never get to move.
+const JOINING: Duration = Duration::from_secs(15);
 const THINKING: Duration = Duration::from_millis(400);
 
 /// One player, who moves to the next node whenever its own fails it.
@@ -37,6 +41,7 @@ struct Player<'a> {
 
 impl Player<'_> {
     fn play(&mut self) {
+        let _stop_on_failure = StopOnPanic(self.has_failed);
         while self.visit().is_none() && !self.has_failed.load(Relaxed) {
             self.node += 1;
             std::thread::sleep(Duration::from_millis(100));
@@ -49,6 +54,7 @@ impl Player<'_> {
         let stream = TcpStream::connect(&address).ok()?;
         stream.set_read_timeout(Some(SILENCE)).unwrap();
         let mut socket = tungstenite::client(format!("ws://{address}/ws"), stream).ok()?.0;
+        socket.get_ref().set_read_timeout(Some(JOINING)).unwrap();
         let send = |socket: &mut WebSocket<_>, request: Value| {
             socket.send(request.to_string().into()).ok()
         };
@@ -67,6 +73,7 @@ impl Player<'_> {
                 }
             }
             match (message["type"].as_str().unwrap(), message["id"].is_number()) {
+                ("room", _) => socket.get_ref().set_read_timeout(Some(SILENCE)).unwrap(),
                 ("update", true) => {
                     self.acknowledged.extend(self.unanswered.take().inspect(|_| is_sent = false))
                 }
@@ -117,7 +124,7 @@ struct StopOnPanic<'a>(&'a AtomicBool);
 
 impl Drop for StopOnPanic<'_> {
     fn drop(&mut self) {
-        self.0.store(std::thread::panicking(), Relaxed);
+        self.0.fetch_or(std::thread::panicking(), Relaxed);
     }
 }
 
@@ -166,8 +173,11 @@ fn no_failure_loses_doubles_or_forks_a_move_or_a_rating() {
     let (mut cluster, site) = (Cluster::start(), Site::new());
     let start = |cluster: &Cluster| {
         let mut node = cluster.node(&site.flags());
-        let mut log = node.log.take().unwrap();
-        std::thread::spawn(move || std::io::copy(&mut log, &mut std::io::sink()));
+        let (log, address) = (node.log.take().unwrap(), node.address.clone());
+        // The harness shows these if the test fails.
+        std::thread::spawn(move || {
+            log.lines().map_while(Result::ok).for_each(|line| eprintln!("{address}: {line}"))
+        });
         node
     };
     let mut nodes: Vec<Server> = Vec::from_iter((0..3).map(|_| start(&cluster)));
@@ -199,12 +209,22 @@ fn no_failure_loses_doubles_or_forks_a_move_or_a_rating() {
             unanswered: None,
         }));
     }
+    let room_ids = Vec::from_iter(players.iter().map(|player| player.room.to_string()));
     let play_goes_on = |after: &str| {
         let (since, before) =
             (Instant::now(), Vec::from_iter(versions.iter().map(|version| version.load(Relaxed))));
-        eventually(|| {
-            versions.iter().zip(&before).all(|(now, before)| now.load(Relaxed) > before + 1)
-        });
+        let is_stalled = |&player: &usize| versions[player].load(Relaxed) < before[player] + 2;
+        let stalled = || (0..versions.len()).filter(is_stalled);
+        while let Some(first) = stalled().next() {
+            assert!(!has_failed.load(Relaxed), "{after}: a player failed");
+            assert!(
+                since.elapsed() < PATIENCE,
+                "{after}: {} players are stalled, the first in the room {}",
+                stalled().count(),
+                room_ids[first]
+            );
+            std::thread::sleep(Duration::from_millis(1));
+        }
         println!("{after}: every player saw two more moves within {:.1?}", since.elapsed());
     };
     std::thread::scope(|scope| {

@@ -99,10 +99,6 @@ enum Position {
 }
 
 impl Room {
-    pub fn id(&self) -> &str {
-        &self.id
-    }
-
     /// The number of the latest event, the founding being 0.
     pub fn seq(&self) -> usize {
         self.history.len() - 1

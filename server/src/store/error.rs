@@ -39,7 +39,7 @@ fn causes(error: &dyn Error) -> String {
     error.source().map_or(error.to_string(), |cause| format!("{error}: {}", causes(cause)))
 }
 
-// These are no sources, since that repeats the same words.
+// Not `#[from]`, which would also make each a source, so that a report would say it twice.
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
         Self::Sqlite(error)

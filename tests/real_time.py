@@ -58,4 +58,8 @@ cramped.leave("q")
 tetris = Terminal("tetris --mode realtime", lines=40)
 tetris.press(LEFT, "2. ")
 assert tetris.leave("q")[0] == "left"
+# This terminal is not the game's controlling one, so closing it sends no SIGHUP.
+abandoned = Terminal("snake --mode realtime")
+os.close(abandoned.keys)
+abandoned.game.wait(PATIENCE_SECONDS)
 print("Snake, Breakout and Tetris take keys, and restore the terminal")

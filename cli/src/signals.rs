@@ -1,4 +1,4 @@
-//! Ctrl-C and `SIGTERM`.
+//! What stops the program from outside: Ctrl-C, `SIGTERM`, and a reader that has gone.
 
 use std::io;
 
@@ -25,8 +25,8 @@ pub fn stop_token() -> io::Result<CancellationToken> {
     Ok(stop)
 }
 
-/// Ends the process when nothing can read its standard output any more, so that a server whose
-/// parent was killed does not go on with a long request.
+/// Ends the process when nothing can read its standard output any more, as when its parent was
+/// killed in the middle of a long request.
 pub fn exit_once_unread() {
     #[cfg(unix)]
     std::thread::spawn(|| {

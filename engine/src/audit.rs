@@ -156,7 +156,9 @@ impl Audit {
             self.session.analyse(index, inquiry, worker, &mut |better| analysis = Some(better))?;
         }
         let judgement = is_audited.then(|| judge(index, played, &analysis.unwrap_or_default()));
-        judgement.iter().for_each(|judgement| self.progress.totals.add(judgement));
+        if let Some(judgement) = &judgement {
+            self.progress.totals.add(judgement);
+        }
         self.progress.index += 1;
         Ok(judgement)
     }

@@ -12,6 +12,8 @@ use crate::worker::{Interrupted, Worker};
 
 /// What even an empty game counts for, so that a file of very many is refused soon.
 const LEAST_GAME_BYTES: usize = 1536;
+/// How far into a text its format is looked for.
+const OPENING_BYTES: usize = 256 << 10;
 
 pub fn formats(registry: Registry) -> impl Iterator<Item = &'static RecordFormat> + Clone {
     registry.iter().filter_map(|def| def.records)
@@ -27,8 +29,9 @@ pub fn choose_format(
         let message = "a replay holds frames, so it is read as it is and not imported";
         return Err(Error::new(ErrorCode::Spec, "bad_format", message).at("format"));
     }
+    let opening = &text[..text.floor_char_boundary(OPENING_BYTES)];
     let fits = |format: &&RecordFormat| {
-        named.map_or_else(|| (format.recognises)(text), |named| named.name() == format.name)
+        named.map_or_else(|| (format.recognises)(opening), |named| named.name() == format.name)
     };
     formats(registry).find(fits).ok_or_else(|| {
         let names = choices(formats(registry).map(|format| format.name));
@@ -48,6 +51,11 @@ pub fn import(
     most_bytes: usize,
     worker: &mut Worker,
 ) -> Result<Vec<ImportedGame>, Failure> {
+    let too_many =
+        || Error::unusable("text", "it holds too many games for one reply; send it in parts");
+    if (format.has_more_than)(text, most_bytes / LEAST_GAME_BYTES, worker)? {
+        return Err(too_many().into());
+    }
     let (mut games, mut bytes) = (Vec::new(), 0);
     let read = (format.read)(text, worker, &mut |game| {
         bytes += serde_json::to_vec(&game).map_or(0, |json| json.len()).max(LEAST_GAME_BYTES);
@@ -55,11 +63,7 @@ pub fn import(
         if bytes > most_bytes { Err(Interrupted) } else { Ok(()) }
     });
     if bytes > most_bytes {
-        return Err(Error::unusable(
-            "text",
-            "it holds too many games for one reply; send it in parts",
-        )
-        .into());
+        return Err(too_many().into());
     }
     read?;
     if games.is_empty() {

@@ -1,7 +1,7 @@
 //! Randomness that is the same on every machine and in every release: specified streams, and our
 //! own mapping from their bits to ranges.
 
-use rand_chacha::ChaCha8Rng;
+use chacha20::ChaCha8Rng;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng as Stream, SeedableRng};
 

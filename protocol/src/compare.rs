@@ -25,7 +25,7 @@ pub struct CompareSpec {
     pub size: Option<String>,
     pub players: Option<Natural>,
     pub until_length: Option<Natural>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "crate::strict::rules")]
     pub rules: BTreeMap<String, Option<Scalar>>,
     /// Cuts each game off after this many moves. Null and 0 mean the game's own default.
     pub max_steps: Option<Natural>,

@@ -93,7 +93,8 @@ fn read_envelope(text: &str) -> Result<Envelope<'_>, Error> {
 }
 
 fn is_deeper_than(json: &[u8], most: u64) -> bool {
-    if json.len() as u64 <= most {
+    // Counting is several times quicker than following the strings.
+    if json.iter().filter(|byte| matches!(byte, b'{' | b'[')).count() as u64 <= most {
         return false;
     }
     let (mut depth, mut in_string, mut bytes) = (0_u64, false, json.iter());

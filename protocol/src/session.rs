@@ -29,7 +29,7 @@ pub struct SessionSpec {
     /// The same as the rule `target_length`.
     pub until_length: Option<Natural>,
     /// Values for the game's `rules` in the catalogue. Null turns a `zero_is_off` rule off.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "crate::strict::rules")]
     pub rules: BTreeMap<String, Option<Scalar>>,
     /// Seats a person, unless `agents` already does.
     #[serde(default)]

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Bot, Game};
 use crate::engine::world::public_seed;
-use crate::protocol::{Outcome, View};
+use crate::protocol::Outcome;
 
 pub(super) async fn ask(bot: &mut Bot, game: &Game<'_>, time: Duration) -> Result<String, String> {
     if bot.known_moves.is_none() {
@@ -19,7 +19,7 @@ pub(super) async fn ask(bot: &mut Bot, game: &Game<'_>, time: Duration) -> Resul
             .write_line(json!({ "type": "start", "spec": spec, "seat": game.seat, "seed": seed }))
             .await?;
     }
-    let mut turn = json!(game.session.turn(game.session.index(), View::Lean));
+    let mut turn = json!(game.session.lean_turn(game.session.index()));
     turn["type"] = json!("turn");
     turn["moves"] = json!(bot.known_moves.insert(game.session.moves()));
     turn["time_ms"] = json!(time.as_millis());

@@ -54,7 +54,9 @@ impl AccessArgs {
         let mut logins = Logins::default();
         (logins.issuer, logins.audience) =
             (self.claims.jwt_issuer.clone(), self.claims.jwt_audience.clone());
-        self.jwt_secret_file.iter().try_for_each(|file| logins.trust_secret(file))?;
+        if let Some(file) = &self.jwt_secret_file {
+            logins.trust_secret(file)?;
+        }
         self.jwks_file.iter().try_for_each(|file| logins.trust_key_set(file))?;
         let named = self.games.iter().map(|name| setup::find(REGISTRY, name).map(|def| def.name));
         let named: Vec<_> = named.collect::<Result<_, _>>()?;

@@ -25,6 +25,8 @@ impl Keyboard {
         if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
             return Ok(None);
         }
+        // On a terminal that has closed, crossterm polls for keys for ever.
+        crate::signals::exit_once_unread();
         enable_raw_mode()?;
         Ok(Some(Self { controls: controls.clone(), inputs: Inputs::default(), next_tick: None }))
     }

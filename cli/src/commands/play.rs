@@ -158,10 +158,9 @@ impl Table {
 
     fn frame(&mut self, index: usize, worker: &mut Worker) -> anyhow::Result<Frame> {
         let mut frame = self.line_up.session.frame(index, worker)?;
-        frame
-            .decision
-            .iter_mut()
-            .for_each(|made| made.agent.clone_from(&self.info.seats[made.seat].agent));
+        if let Some(made) = &mut frame.decision {
+            made.agent.clone_from(&self.info.seats[made.seat].agent);
+        }
         Ok(frame)
     }
 

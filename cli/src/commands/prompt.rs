@@ -6,7 +6,7 @@ use crate::engine::game::Inquiry;
 use crate::engine::session::{Failure, Session};
 use crate::engine::setup::PERSON;
 use crate::engine::worker::Worker;
-use crate::protocol::{Effort, Frame, SessionInfo, View};
+use crate::protocol::{Effort, Frame, SessionInfo};
 use crate::terminal;
 use crate::terminal::style::{FAINT, paint};
 
@@ -65,7 +65,7 @@ pub fn take_turn(
 /// Goes back to the last time that a person was to move, if there was one.
 fn take_back(session: &mut dyn Session, frame: &Frame, info: &SessionInfo) -> bool {
     let was_asked = |&index: &usize| {
-        session.turn(index, View::Lean).to_move.is_some_and(|seat| info.seats[seat].agent == PERSON)
+        session.lean_turn(index).to_move.is_some_and(|seat| info.seats[seat].agent == PERSON)
     };
     (0..frame.index).rev().find(was_asked).map(|index| session.rewind(index)).is_some()
 }

@@ -200,7 +200,9 @@ impl FromArgMatches for LimitArgs {
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         for &limit in Limit::ALL {
-            matches.get_one(&flag(limit)).into_iter().for_each(|&value| self.0.set(limit, value));
+            if let Some(&value) = matches.get_one(&flag(limit)) {
+                self.0.set(limit, value);
+            }
         }
         Ok(())
     }

@@ -68,10 +68,10 @@ impl<'p> Bout<'p> {
     /// The result, once nobody is to move or a seat has forfeited.
     pub fn finish(mut self, forfeit: Option<Forfeit>) -> ComparedGame {
         let (agents, mut outcome) = (self.plan.names(self.index), self.session.outcome());
-        let (account, moves) = (self.session.account(), self.session.index());
+        let (summary, moves) = (self.session.summary(), self.session.index());
         // A forfeit is no doing of the moves, so such a game never passes for a repeat.
-        let is_unique = account.drew_randomness || forfeit.is_some();
-        let digest = account.moves_hash ^ if is_unique { self.spec.seed.get() as u64 } else { 0 };
+        let is_unique = summary.drew_randomness || forfeit.is_some();
+        let digest = summary.moves_hash ^ if is_unique { self.spec.seed.get() as u64 } else { 0 };
         if let Some(forfeit) = forfeit {
             outcome = forfeit.outcome(outcome, agents.len());
         }
@@ -86,8 +86,8 @@ impl<'p> Bout<'p> {
             outcome,
             moves,
             digest: format!("{digest:016x}"),
-            overrides: account.overrides,
-            lapses: account.lapses,
+            overrides: summary.overrides,
+            lapses: summary.lapses,
         }
     }
 }

@@ -86,7 +86,7 @@ impl Comparison {
     }
 
     /// Counts a game that this plan played or [`Self::check`] passed, unless it is known already.
-    pub fn record(&mut self, game: ComparedGame) {
+    pub fn record(&mut self, game: &ComparedGame) {
         let (index, plan) = (game.index, &*self.plan);
         if self.knows(index) {
             return;

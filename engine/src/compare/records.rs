@@ -1,21 +1,22 @@
 //! Finished games, kept small: what the plan implies is left out, and equal parts are shared.
 
-use std::collections::{BTreeMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use super::Plan;
 use super::plan::Group;
 use crate::protocol::{ComparedGame, Number, Outcome};
 
-/// A record with its share of the map.
-const RECORD_BYTES: usize = 2 * (size_of::<Record>() + size_of::<usize>());
+/// Games are mostly played in order, and so are kept in blocks of neighbours.
+const BLOCK: usize = 16;
+/// A block with its share of the map.
+const BLOCK_BYTES: usize = BLOCK * size_of::<Record>() + 32;
 /// A shared part's allocations and its place in a set, besides any text.
 const PART_BYTES: usize = 256;
 
-#[derive(PartialEq, Eq, Hash)]
 pub(super) struct Figures {
     pub outcome: Outcome,
     pub moves: usize,
@@ -25,7 +26,6 @@ pub(super) struct Figures {
 }
 
 /// The spec's moves, one to a line.
-#[derive(PartialEq, Eq, Hash)]
 struct Script {
     moves: String,
     opening_hash: u64,
@@ -60,7 +60,7 @@ impl Record {
 
     pub fn most_bytes(game: &ComparedGame) -> usize {
         let text: usize = game.spec.moves.iter().map(|played| played.len() + 1).sum();
-        2 * (RECORD_BYTES + PART_BYTES) + game.outcome.reason.len() + text
+        BLOCK_BYTES + 2 * PART_BYTES + game.outcome.reason.len() + text
     }
 }
 
@@ -69,58 +69,87 @@ pub(super) type Known<'r> = ArrayVec<(usize, &'r Record), 8>;
 
 #[derive(Default)]
 pub(super) struct Records {
-    games: BTreeMap<usize, Record>,
-    figures: HashSet<Arc<Figures>>,
-    scripts: HashSet<Arc<Script>>,
+    blocks: HashMap<usize, Box<[Option<Record>; BLOCK]>>,
+    count: usize,
+    figures: Parts<Figures>,
+    scripts: Parts<Script>,
     part_bytes: usize,
 }
 
 impl Records {
     pub fn len(&self) -> usize {
-        self.games.len()
+        self.count
     }
 
     pub fn get(&self, index: usize) -> Option<&Record> {
-        self.games.get(&index)
+        self.blocks.get(&(index / BLOCK))?[index % BLOCK].as_ref()
     }
 
     pub fn of(&self, group: &Group) -> Known<'_> {
-        self.games.range(group.games.clone()).map(|(&index, record)| (index, record)).collect()
+        group.games.clone().filter_map(|index| Some((index, self.get(index)?))).collect()
     }
 
-    pub fn insert(&mut self, plan: &Plan, game: ComparedGame) {
-        let ComparedGame { index, spec, outcome, moves, digest, values, overrides, lapses, .. } =
-            game;
-        let opening = &spec.moves[..spec.moves.len().min(plan.opening_plies())];
-        let script = Script {
-            moves: spec.moves.join("\n"),
-            opening_hash: BuildHasherDefault::<DefaultHasher>::default().hash_one(opening),
-        };
-        let (script_bytes, reason_bytes) = (script.moves.len(), outcome.reason.len());
-        let figures = Figures { outcome, moves, values, overrides, lapses };
+    /// Keeps a game that is not known yet.
+    pub fn insert(&mut self, plan: &Plan, game: &ComparedGame) {
         let record = Record {
-            digest: u64::from_str_radix(&digest, 16).expect("the game was checked"),
-            figures: share(&mut self.figures, figures, || {
-                self.part_bytes += PART_BYTES + reason_bytes
-            }),
-            script: share(&mut self.scripts, script, || {
-                self.part_bytes += PART_BYTES / 2 + script_bytes
-            }),
+            digest: u64::from_str_radix(&game.digest, 16).expect("the game was checked"),
+            figures: self.figures_of(game),
+            script: self.script_of(&game.spec.moves, plan.opening_plies()),
         };
-        self.games.insert(index, record);
+        self.blocks.entry(game.index / BLOCK).or_default()[game.index % BLOCK] = Some(record);
+        self.count += 1;
+    }
+
+    fn figures_of(&mut self, game: &ComparedGame) -> Arc<Figures> {
+        let ComparedGame { outcome, moves, values, overrides, lapses, .. } = game;
+        let key = (outcome, moves, values, overrides, lapses);
+        let is_equal =
+            |it: &Figures| key == (&it.outcome, &it.moves, &it.values, &it.overrides, &it.lapses);
+        self.figures.share(key, is_equal, || {
+            self.part_bytes += PART_BYTES + outcome.reason.len();
+            Figures {
+                outcome: outcome.clone(),
+                moves: *moves,
+                values: values.clone(),
+                overrides: overrides.clone(),
+                lapses: lapses.clone(),
+            }
+        })
+    }
+
+    fn script_of(&mut self, moves: &[String], opening_plies: usize) -> Arc<Script> {
+        let is_equal = |script: &Script| script.moves.lines().eq(moves);
+        self.scripts.share(moves, is_equal, || {
+            let (text, opening) = (moves.join("\n"), &moves[..moves.len().min(opening_plies)]);
+            self.part_bytes += PART_BYTES / 2 + text.len();
+            let opening_hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(opening);
+            Script { moves: text, opening_hash }
+        })
     }
 
     pub fn bytes(&self) -> usize {
-        self.games.len() * RECORD_BYTES + self.part_bytes
+        self.blocks.len() * BLOCK_BYTES + self.part_bytes
     }
 }
 
-/// The set's copy of `part`. `on_new` is called if it had none.
-fn share<T: Eq + Hash>(set: &mut HashSet<Arc<T>>, part: T, on_new: impl FnOnce()) -> Arc<T> {
-    set.get(&part).cloned().unwrap_or_else(|| {
-        let part = Arc::new(part);
-        set.insert(part.clone());
-        on_new();
-        part
-    })
+/// Values that many games have, each with its key's hash. One is found without being built.
+struct Parts<T>(HashTable<(u64, Arc<T>)>, DefaultHashBuilder);
+
+impl<T> Default for Parts<T> {
+    fn default() -> Self {
+        Self(HashTable::new(), DefaultHashBuilder::default())
+    }
+}
+
+impl<T> Parts<T> {
+    fn share(
+        &mut self,
+        key: impl Hash,
+        is_equal: impl Fn(&T) -> bool,
+        make: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        let hash = self.1.hash_one(key);
+        let entry = self.0.entry(hash, |(_, part)| is_equal(part), |&(hash, _)| hash);
+        entry.or_insert_with(|| (hash, make().into())).get().1.clone()
+    }
 }

@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use super::job::{Job, Reached, STINT, Setback, Work, cancelled};
-use super::memory::Room;
+use super::memory::Allowance;
 use super::{Answer, Endpoint, Response};
 use crate::audit::{Audit, Progress};
 use crate::protocol::reply::{Audited, Stopped};
@@ -29,7 +29,7 @@ pub(super) struct AuditWork {
     decisions: Vec<AuditedMove>,
     /// The bytes of the endpoint's audit, whether or not this is that one.
     charged: usize,
-    room: Room,
+    allowance: Allowance,
 }
 
 impl AuditWork {
@@ -47,7 +47,7 @@ impl AuditWork {
             audit,
             decisions: Vec::new(),
             charged,
-            room: endpoint.memory.room(&endpoint.limits, charged),
+            allowance: endpoint.memory.allowance(&endpoint.limits, charged),
         }))
     }
 
@@ -79,8 +79,8 @@ impl Work for AuditWork {
         };
         let pause_at = worker.spent() + STINT;
         loop {
-            if audit.bytes() > self.room.bytes {
-                return Err(Setback::Exceeded(self.room.limit));
+            if audit.bytes() > self.allowance.bytes {
+                return Err(Setback::Exceeded(self.allowance.limit));
             }
             if self.moves_left == 0 || audit.is_finished() {
                 return Ok(Some(self.tell(false, None)));

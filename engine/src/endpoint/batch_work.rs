@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 
 use super::gathered::MOST_BYTES;
 use super::job::{Job, Reached, STINT, Setback, Urgency, Work, cancelled, catching};
-use super::memory::Room;
+use super::memory::Allowance;
 use super::slot::Slot;
 use super::{Answer, Endpoint, Response, no_session};
 use crate::protocol::reply::Batched;
@@ -47,7 +47,7 @@ pub(super) struct BatchWork {
     arrays: Arrays,
     /// The bytes that the members' accounts show, and that they may have together.
     charged: usize,
-    room: Room,
+    allowance: Allowance,
     /// The bytes of the members that are finished.
     held: usize,
 }
@@ -103,7 +103,7 @@ impl BatchWork {
             payoffs: Vec::new(),
             arrays: Arrays::default(),
             charged,
-            room: endpoint.memory.room(&endpoint.limits, charged),
+            allowance: endpoint.memory.allowance(&endpoint.limits, charged),
             held: 0,
         })))
     }
@@ -114,8 +114,8 @@ impl BatchWork {
         if self.payoffs.is_empty() {
             held.session.add_payoffs(&mut self.payoffs);
         }
-        if self.held + held.bytes() > self.room.bytes {
-            return Err(Setback::Exceeded(self.room.limit));
+        if self.held + held.bytes() > self.allowance.bytes {
+            return Err(Setback::Exceeded(self.allowance.limit));
         }
         let (overrides, session) = (held.session.counters().overrides, &mut held.session);
         if let Some(number) = *action {

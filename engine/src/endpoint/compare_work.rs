@@ -6,7 +6,7 @@ use std::mem;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::job::{Job, Reached, STINT, Setback, Work, cancelled};
-use super::memory::Room;
+use super::memory::Allowance;
 use super::{Answer, Endpoint, Response};
 use crate::compare::{Bout, Comparison, Plan};
 use crate::protocol::reply::{Compared, Stopped};
@@ -29,7 +29,7 @@ pub(super) struct Intake {
     is_continued: bool,
     is_done: bool,
     charged: usize,
-    room: Room,
+    allowance: Allowance,
 }
 
 impl Intake {
@@ -45,7 +45,7 @@ impl Intake {
             comparison,
             is_done: false,
             charged,
-            room: endpoint.memory.room(&endpoint.limits, charged),
+            allowance: endpoint.memory.allowance(&endpoint.limits, charged),
         }))
     }
 }
@@ -70,10 +70,11 @@ impl Work for Intake {
         let brought =
             results.iter().filter(|game| !comparison.knows(game.index)).map(Comparison::bytes_for);
         let played = games.iter().filter(|index| !comparison.knows(index.count())).count();
-        if comparison.bytes() + brought.sum::<usize>() + played * GAME_BYTES > self.room.bytes {
-            return Err(Setback::Exceeded(self.room.limit));
+        if comparison.bytes() + brought.sum::<usize>() + played * GAME_BYTES > self.allowance.bytes
+        {
+            return Err(Setback::Exceeded(self.allowance.limit));
         }
-        results.drain(..).for_each(|game| comparison.record(game));
+        results.drain(..).for_each(|game| comparison.record(&game));
         self.is_done = true;
         Ok(None)
     }
@@ -188,7 +189,7 @@ impl Work for Players {
             unreachable!("a round lasts until its jobs are back")
         };
         let charged = comparison.bytes();
-        self.finished.drain(..).for_each(|game| comparison.record(game));
+        self.finished.drain(..).for_each(|game| comparison.record(&game));
         endpoint.memory.replace(charged, comparison.bytes());
         if !matches!(reached, Reached::Nothing) {
             self.queue.lock().clear();

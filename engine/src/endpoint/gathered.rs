@@ -58,7 +58,9 @@ impl<T: Serialize> Serialize for Gathered<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut list = serializer.serialize_seq(None)?;
         self.encoded.iter().try_for_each(|text| list.serialize_element(text))?;
-        self.latest.iter().try_for_each(|item| list.serialize_element(item))?;
+        if let Some(item) = &self.latest {
+            list.serialize_element(item)?;
+        }
         list.end()
     }
 }

@@ -20,7 +20,7 @@ impl SharedMemory {
 
 /// The most that one request may hold, and the limit that says so.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Room {
+pub(super) struct Allowance {
     pub bytes: usize,
     pub limit: Limit,
 }
@@ -38,14 +38,14 @@ impl Account {
         Self { shared, kept: 0, queued: 0, posted: 0 }
     }
 
-    /// The room for something that holds `charged` bytes now. It is never less, so a client at a
-    /// limit can still reuse what it has.
-    pub(super) fn room(&self, limits: &Limits, charged: usize) -> Room {
+    /// For something that holds `charged` bytes now. It is never less, so a client at a limit can
+    /// still reuse what it has.
+    pub(super) fn allowance(&self, limits: &Limits, charged: usize) -> Allowance {
         let own = limits.connection_memory.saturating_sub(self.kept + self.queued);
         let all = limits.total_memory.saturating_sub(self.shared.bytes());
         let limit = if own <= all { Limit::ConnectionMemory } else { Limit::TotalMemory };
         let spare = usize::try_from(own.min(all)).unwrap_or(usize::MAX);
-        Room { bytes: charged.saturating_add(spare), limit }
+        Allowance { bytes: charged.saturating_add(spare), limit }
     }
 
     pub fn replace(&mut self, old_bytes: usize, new_bytes: usize) {

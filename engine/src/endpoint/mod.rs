@@ -214,9 +214,10 @@ impl Endpoint {
 
     /// Answers a request that names a room from this copy of the room's session, as if from a slot.
     pub fn consult(&mut self, copy: Slot, id: Option<Id>, request: Request) -> Answer {
-        let room = self.memory.room(&self.limits, 0);
-        if copy.bytes() > room.bytes {
-            let error = self.limits.exceeded(room.limit, "the room's game is too large to copy");
+        let allowance = self.memory.allowance(&self.limits, 0);
+        if copy.bytes() > allowance.bytes {
+            let error =
+                self.limits.exceeded(allowance.limit, "the room's game is too large to copy");
             return Response::error(id, &error).into();
         }
         self.memory.replace(0, copy.bytes());
@@ -228,14 +229,15 @@ impl Endpoint {
         let held = self.take_slot(slot, matches!(action, Action::Open { .. }))?;
         let (charged, told) =
             held.as_ref().map_or((0, 0), |held| (held.bytes(), held.session.index()));
-        let (address, room) = (Address { id, slot }, self.memory.room(&self.limits, charged));
+        let (address, allowance) =
+            (Address { id, slot }, self.memory.allowance(&self.limits, charged));
         Ok(Job::new(Box::new(SessionWork {
             address,
             view: self.view,
             held,
             charged,
             told,
-            room,
+            allowance,
             action,
         })))
     }

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::Response;
 use super::job::{STINT, Setback};
-use super::memory::Room;
+use super::memory::Allowance;
 use super::shown::{Address, Remarks, Shown};
 use super::slot::Slot;
 use crate::protocol::reply::Stopped;
@@ -65,18 +65,18 @@ impl Play {
         &mut self,
         address: Address,
         held: &mut Slot,
-        room: Room,
+        allowance: Allowance,
         worker: &mut Worker,
     ) -> Result<Option<Response>, Setback> {
         if self.is_unshown {
-            self.show_last_move(held, room, worker)?;
+            self.show_last_move(held, allowance, worker)?;
         }
         if let Some(submitted) = &self.submitted {
             match submitted {
                 Submitted::Notation(notation) => held.session.submit(notation, worker)?,
                 Submitted::Action(action) => held.session.submit_action(*action, worker)?,
             }
-            self.show_last_move(held, room, worker)?;
+            self.show_last_move(held, allowance, worker)?;
         }
         let pause_at = worker.spent() + STINT;
         while let Some(wanted) = self.wanted {
@@ -89,7 +89,8 @@ impl Play {
                 return Ok(Some(self.finish(address, held, stopped)));
             }
             worker.spend((self.shown.seal() / BYTES_PER_UNIT) as u64)?;
-            let is_full = self.shown.is_full(self.stream, room.bytes.saturating_sub(held.bytes()));
+            let is_full =
+                self.shown.is_full(self.stream, allowance.bytes.saturating_sub(held.bytes()));
             if is_full && !self.stream {
                 return Ok(Some(self.finish(address, held, Some(Stopped::Size))));
             }
@@ -98,7 +99,7 @@ impl Play {
                 return Ok(self.stream.then(|| self.tell(address, held, partial)));
             }
             held.session.step(1, worker)?;
-            self.show_last_move(held, room, worker)?;
+            self.show_last_move(held, allowance, worker)?;
         }
         Ok(Some(self.finish(address, held, None)))
     }
@@ -106,11 +107,11 @@ impl Play {
     fn show_last_move(
         &mut self,
         held: &mut Slot,
-        room: Room,
+        allowance: Allowance,
         worker: &mut Worker,
     ) -> Result<(), Setback> {
-        if held.bytes() > room.bytes {
-            return Err(Setback::Exceeded(room.limit));
+        if held.bytes() > allowance.bytes {
+            return Err(Setback::Exceeded(allowance.limit));
         }
         self.is_unshown = true;
         self.shown.add(held, held.session.index(), worker)?;

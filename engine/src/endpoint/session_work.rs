@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::job::{Job, Reached, Setback, Urgency, Work, cancelled, catching};
-use super::memory::Room;
+use super::memory::Allowance;
 use super::play::Play;
 use super::shown::{Address, Remarks, Shown};
 use super::slot::Slot;
@@ -38,7 +38,7 @@ pub(super) struct SessionWork {
     pub charged: usize,
     /// The index that the client last heard of.
     pub told: usize,
-    pub room: Room,
+    pub allowance: Allowance,
     pub action: Action,
 }
 
@@ -70,15 +70,15 @@ impl Work for SessionWork {
                 let mut opened = Slot::new(session, spec, None);
                 let index = opened.session.index();
                 let shown = Shown::one(self.view, &mut opened, index, worker)?;
-                if opened.bytes() > self.room.bytes {
-                    return Err(Setback::Exceeded(self.room.limit));
+                if opened.bytes() > self.allowance.bytes {
+                    return Err(Setback::Exceeded(self.allowance.limit));
                 }
                 let remarks = Remarks { opening: true, ..Remarks::default() };
                 shown.reply(self.address, held.insert(opened), index, remarks)
             }
             (_, None) => unreachable!("only open comes without a session"),
             (Action::Play(play), Some(held)) => {
-                return play.run(self.address, held, self.room, worker);
+                return play.run(self.address, held, self.allowance, worker);
             }
             (Action::Select(piece, index), Some(held)) => {
                 let selection = held.session.select(*piece, *index, worker)?;
@@ -99,9 +99,10 @@ impl Work for SessionWork {
             },
             (Action::Export(registry, limits, format), Some(held)) => {
                 let exported = held.export(registry, limits, (slot, *format), worker)?;
-                if exported.base64.as_ref().map_or(0, String::len) + held.bytes() > self.room.bytes
+                if exported.base64.as_ref().map_or(0, String::len) + held.bytes()
+                    > self.allowance.bytes
                 {
-                    return Err(Setback::Exceeded(self.room.limit));
+                    return Err(Setback::Exceeded(self.allowance.limit));
                 }
                 Response::new(id, &exported)
             }

@@ -68,7 +68,9 @@ impl Shown {
                 deltas.push(DeltaBase::advance(base, session, index, worker)?);
             }
             Self::Frames(frames) => frames.push(Box::new(held.session.frame(index, worker)?)),
-            Self::Turns(turns, view) => turns.push(Box::new(held.session.turn(index, *view))),
+            Self::Turns(turns, view) => {
+                turns.push(Box::new(held.session.turn(index, *view, worker)?))
+            }
         }
         Ok(())
     }

@@ -35,6 +35,9 @@ pub struct RecordFormat {
     pub recognises: fn(&str) -> bool,
     /// A file's text, in the encoding that the format prescribes.
     pub decode: fn(&[u8]) -> String,
+    /// Whether text is seen at a glance to hold more than so many games. A format whose games are
+    /// quick to set up need not look.
+    pub has_more_than: fn(&str, usize, &mut Worker) -> Result<bool, Interrupted>,
     /// Its specs have a person in every seat.
     pub read: Read,
     pub write: fn(&Record) -> String,

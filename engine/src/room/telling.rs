@@ -112,7 +112,9 @@ impl Room {
         self.session.view_as(Viewer::Reader(seat));
         match (self.change.position, view) {
             (Position::Same, _) => {}
-            (_, View::Lean | View::Tensor) => update.turn = Some(self.session.turn(index, view)),
+            (_, View::Lean | View::Tensor) => {
+                update.turn = Some(self.session.turn(index, view, worker)?)
+            }
             (Position::Next, View::Delta) => {
                 self.delta_bases.resize_with(self.chairs.len() + 1, || None);
                 let base = &mut self.delta_bases[seat.map_or(0, |seat| seat + 1)];
@@ -168,7 +170,7 @@ impl Room {
             state: self.state(now, spectators),
             session: self.session.info_in(view),
             frame: (!view.has_turns()).then(|| self.session.frame(index, worker)).transpose()?,
-            turn: view.has_turns().then(|| self.session.turn(index, view)),
+            turn: view.has_turns().then(|| self.session.turn(index, view, worker)).transpose()?,
             moves: self.session.moves_from(index.saturating_sub(MOVES_LISTED)),
             clocks,
             running,

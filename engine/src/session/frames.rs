@@ -67,13 +67,18 @@ impl<G: Game> Seated<G> {
         outcome
     }
 
-    pub(super) fn turn_at(&self, at: &Cursor<G::State>) -> Turn {
+    pub(super) fn turn_at(
+        &self,
+        at: &Cursor<G::State>,
+        legal: &[G::Move],
+        worker: &mut Worker,
+    ) -> Result<Turn, Interrupted> {
+        worker.spend(legal.len() as u64)?;
         let game = self.game();
         let view = game.view(&at.state, self.viewer(at));
         let decision = self.log.decision_into(at.index());
-        let legal = self.viewer_to_move(at).map(|_| game.move_list(&view)).unwrap_or_default();
         let to_move = self.to_move(at);
-        Turn {
+        Ok(Turn {
             index: at.index(),
             to_move,
             played: decision.map(|decision| game.notation(&decision.played)),
@@ -83,7 +88,7 @@ impl<G: Game> Seated<G> {
             scores: game.scores(&view),
             outcome: to_move.is_none().then(|| self.outcome_of(at)),
             ..Turn::default()
-        }
+        })
     }
 
     pub(super) fn frame_at(

@@ -62,7 +62,7 @@ pub struct Played {
 
 /// A session's moves, summed up.
 #[derive(Clone, Debug)]
-pub struct Account {
+pub struct Summary {
     /// The same on every machine.
     pub moves_hash: u64,
     /// Whether the seed has had a say, through an agent or the world.
@@ -137,7 +137,7 @@ pub trait Session: Send {
     /// The move that was played at `index`.
     fn played(&self, index: usize) -> Played;
 
-    fn account(&self) -> Account;
+    fn summary(&self) -> Summary;
 
     /// Lets agents play up to `count` moves. Those played before an interruption stay.
     fn step(&mut self, count: usize, worker: &mut Worker) -> Result<(), Interrupted>;
@@ -160,7 +160,12 @@ pub trait Session: Send {
     /// The frame at `index`, which is the same whenever it is asked for.
     fn frame(&mut self, index: usize, worker: &mut Worker) -> Result<Frame, Interrupted>;
 
-    fn turn(&self, index: usize, view: View) -> Turn;
+    fn turn(&self, index: usize, view: View, worker: &mut Worker) -> Result<Turn, Interrupted>;
+
+    /// For a caller who can wait.
+    fn lean_turn(&self, index: usize) -> Turn {
+        self.turn(index, View::Lean, &mut Worker::patient()).expect("nothing interrupts it")
+    }
 
     /// Overwrites `sight` with the position from the side of the person in `seat`, or the viewer's.
     fn observe(&self, seat: Option<usize>, sight: &mut Sight) -> Result<(), Error>;

@@ -1,7 +1,7 @@
 //! Looking back over a log, for audits, comparisons and exports.
 
 use super::seated::Seated;
-use super::{Account, Mover, Played};
+use super::{Mover, Played, Summary};
 use crate::game::Game;
 use crate::log::Match;
 use crate::protocol::Verdict;
@@ -35,7 +35,7 @@ pub(super) fn movers<G: Game>(session: &Seated<G>, index: usize) -> impl Iterato
     })
 }
 
-pub(super) fn account<G: Game>(log: &Match<G>, has_drawn: bool) -> Account {
+pub(super) fn summary<G: Game>(log: &Match<G>, has_drawn: bool) -> Summary {
     let (game, decisions) = (log.game(), log.decisions());
     let (mut overrides, mut lapses) =
         (vec![0; game.players().len()], vec![0; game.players().len()]);
@@ -57,5 +57,5 @@ pub(super) fn account<G: Game>(log: &Match<G>, has_drawn: bool) -> Account {
     let moves_hash = decisions.iter().fold(0xcbf2_9ce4_8422_2325, |hash, decision| {
         mix(game.notation(&decision.played).bytes().fold(hash, mix), b' ')
     });
-    Account { moves_hash, drew_randomness: has_drawn || log.has_met_chance(), overrides, lapses }
+    Summary { moves_hash, drew_randomness: has_drawn || log.has_met_chance(), overrides, lapses }
 }

@@ -7,7 +7,7 @@ use super::panel::Chronicle;
 use super::pending::Pending;
 use super::standpoint::{Standpoint, readable};
 use super::{
-    Account, Failure, LoggedMove, Mover, PendingMove, Played, Session, Sight, Viewer, Waiting,
+    Failure, LoggedMove, Mover, PendingMove, Played, Session, Sight, Summary, Viewer, Waiting,
     analysis, review,
 };
 use crate::agent::Agent;
@@ -108,6 +108,12 @@ impl<G: Game> Seated<G> {
         let is_viewer =
             |&seat: &usize| [Viewer::Client, Viewer::Reader(Some(seat))].contains(&self.viewer);
         self.person_to_move(at).filter(is_viewer)
+    }
+
+    /// The legal moves, if the viewer is to move.
+    pub fn viewers_moves(&self, at: &Cursor<G::State>) -> Vec<G::Move> {
+        let listed = |seat| self.game().move_list(&self.game().view(&at.state, Some(seat)));
+        self.viewer_to_move(at).map(listed).unwrap_or_default()
     }
 
     #[inline]
@@ -225,8 +231,8 @@ impl<G: Game> Session for Seated<G> {
         review::played(&self.log, index)
     }
 
-    fn account(&self) -> Account {
-        review::account(&self.log, self.has_drawn)
+    fn summary(&self) -> Summary {
+        review::summary(&self.log, self.has_drawn)
     }
 
     fn step(&mut self, count: usize, worker: &mut Worker) -> Result<(), Interrupted> {
@@ -294,12 +300,12 @@ impl<G: Game> Session for Seated<G> {
         frame
     }
 
-    fn turn(&self, index: usize, view: View) -> Turn {
+    fn turn(&self, index: usize, view: View, worker: &mut Worker) -> Result<Turn, Interrupted> {
         if view == View::Tensor {
-            self.tensor_turn(index)
-        } else {
-            self.turn_at(&self.log.at(index))
+            return self.tensor_turn(index, worker);
         }
+        let at = self.log.at(index);
+        self.turn_at(&at, &self.viewers_moves(&at), worker)
     }
 
     fn observe(&self, seat: Option<usize>, sight: &mut Sight) -> Result<(), Error> {

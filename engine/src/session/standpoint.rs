@@ -86,7 +86,7 @@ impl<G: Game> Standpoint<'_, G> {
     }
 
     /// An agent's move, and whether it was chosen at random.
-    #[inline]
+    #[inline(always)]
     pub fn agents_decision(
         &self,
         agent: Agent,

@@ -4,8 +4,8 @@ use super::Failure;
 use super::seated::Seated;
 use crate::game::{Game, Next, Observation};
 use crate::log::Cursor;
-use crate::protocol::{Error, Number, Text, Turn};
-use crate::worker::Worker;
+use crate::protocol::{Error, Number, Turn};
+use crate::worker::{Interrupted, Worker};
 
 /// What one seat sees, and may do.
 #[derive(Clone, Debug, Default)]
@@ -24,9 +24,7 @@ impl<G: Game> Seated<G> {
     /// The legal moves that have a number, if the viewer is to move.
     fn numbered_moves(&self, at: &Cursor<G::State>) -> impl Iterator<Item = (usize, G::Move)> {
         let game = self.game();
-        let listed = |seat| game.move_list(&game.view(&at.state, Some(seat)));
-        let legal = self.viewer_to_move(at).map(listed).unwrap_or_default();
-        legal.into_iter().filter_map(|legal| Some((game.action(&legal)?, legal)))
+        self.viewers_moves(at).into_iter().filter_map(|legal| Some((game.action(&legal)?, legal)))
     }
 
     /// What each seat has earned: its score if it plays alone, and otherwise a win or a loss.
@@ -40,24 +38,29 @@ impl<G: Game> Seated<G> {
         (0..seats).map(move |seat| score.unwrap_or_else(|| result(seat)))
     }
 
-    pub(super) fn tensor_turn(&self, index: usize) -> Turn {
+    pub(super) fn tensor_turn(
+        &self,
+        index: usize,
+        worker: &mut Worker,
+    ) -> Result<Turn, Interrupted> {
         let (game, seats) = (self.game(), self.setup.seats.len());
         // With several seats nothing is earned before the end, so no position need be rebuilt.
         let earlier = (seats == 1 || index == 0).then(|| self.log.at(index.saturating_sub(1)));
         let mut before = earlier.iter().flat_map(|earlier| self.payoffs_at(earlier));
         let at = self.log.at(index);
-        let (mut turn, mut observation) = (self.turn_at(&at), Observation::default());
+        let mut observation = Observation::default();
         game.observe(&game.view(&at.state, self.viewer(&at)), self.side(&at), &mut observation);
         if observation.grid.is_empty() {
-            return turn;
+            return self.turn_at(&at, &self.viewers_moves(&at), worker);
         }
-        let named = |(action, legal)| (action, game.notation(&legal));
-        let (actions, legal): (_, Vec<Text>) = self.numbered_moves(&at).map(named).unzip();
+        worker.spend(observation.grid.len() as u64 / 16)?;
+        let (actions, legal): (_, Vec<_>) = self.numbered_moves(&at).unzip();
+        let mut turn = self.turn_at(&at, &legal, worker)?;
         let reward = |now: f64| Number::new(now - before.next().unwrap_or(0.0));
         turn.rewards = Some(self.payoffs_at(&at).map(reward).collect());
         (turn.grid, turn.extra) = (Some(observation.grid), Some(observation.extra));
-        (turn.actions, turn.legal) = (Some(actions), legal);
-        turn
+        turn.actions = Some(actions);
+        Ok(turn)
     }
 
     pub(super) fn look(&self, seat: Option<usize>, sight: &mut Sight) -> Result<(), Error> {

@@ -16,6 +16,10 @@ fn each_fault_is_named_and_the_session_stays() {
     let huge_move = format!(r#"{{"type":"submit","id":7,"move":"{huge}"}}"#);
     let huge_position =
         format!(r#"{{"type":"open","id":7,"spec":{{"game":"snake","position":"{huge}"}}}}"#);
+    let with_rules = |count| {
+        let rules = Value::from_iter((0..count).map(|rule| (format!("r{rule}"), 1)));
+        json!({ "type": "open", "id": 7, "spec": { "game": "go", "rules": rules } }).to_string()
+    };
     let cases: &[(&str, &str, &str)] = &[
         (r#"{"type":"ping","type":"step"}"#, "message bad_json", "duplicate field `type`"),
         (r#"{"id":7,"salt":{"type":"ping"}}"#, "message unknown_type type", "no type"),
@@ -103,6 +107,8 @@ fn each_fault_is_named_and_the_session_stays() {
         (&nested(63), "message bad_field count", "sequence"),
         (&nested(64), "limit nesting", "64"),
         (&nested(1_000_000), "limit nesting", "64"),
+        (&with_rules(64), "spec unknown_rule spec.rules.r0", "komi"),
+        (&with_rules(65), "message bad_field spec.rules", "at most 64 rules"),
         (&long_move, "session unreadable_move", "1 to 9"),
         (&huge_move, "session unreadable_move", "512 KiB"),
         (&huge_position, "spec bad_position spec.position", "512 KiB"),

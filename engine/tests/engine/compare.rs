@@ -8,7 +8,7 @@ use grounded_decision_engine::rng::Rng;
 use grounded_decision_engine::session::Waiting;
 use grounded_decision_engine::setup::Seat;
 use grounded_decision_engine::worker::Worker;
-use grounded_decision_protocol::{CompareTable, Limits, View};
+use grounded_decision_protocol::{CompareTable, Limits};
 use serde_json::{Value, json};
 
 use crate::support::{Client, GAMES, impatient, list, refusal};
@@ -152,10 +152,10 @@ fn bots_table(opening_plies: usize, choose: impl Fn(usize, usize) -> usize) -> C
     for index in (0..200).rev() {
         let mut bout = Bout::begin(&plan, index, worker).unwrap();
         while bout.session.waiting() == Waiting::Person {
-            let legal = bout.session.turn(bout.session.index(), View::Lean).legal;
+            let legal = bout.session.lean_turn(bout.session.index()).legal;
             bout.session.submit(&legal[choose(index, legal.len())], worker).unwrap();
         }
-        comparison.record(bout.finish(None));
+        comparison.record(&bout.finish(None));
     }
     comparison.table()
 }

@@ -1,7 +1,10 @@
 //! Slots, streams, cancelling, limits and panics.
 
 use grounded_decision_engine::endpoint::SharedMemory;
-use grounded_decision_protocol::Limits;
+use grounded_decision_engine::games::REGISTRY;
+use grounded_decision_engine::session;
+use grounded_decision_engine::worker::Worker;
+use grounded_decision_protocol::{Limits, View};
 use serde_json::{Value, json};
 
 use crate::support::{Client, impatient, list, refusal};
@@ -178,6 +181,19 @@ fn a_move_is_taken_back_if_its_frame_is_cancelled() {
     assert_eq!(refusal(&client.try_ask(submit)), "session cancelled");
     client.runner = calm;
     assert_eq!(client.frame(), before);
+}
+
+#[test]
+fn a_turn_with_very_many_moves_is_not_written_in_place() {
+    for view in [View::Lean, View::Tensor] {
+        let is_quick = |size| {
+            let spec = json!({ "game": "minesweeper", "size": size, "agents": ["you"] });
+            let (spec, limits) = (serde_json::from_value(spec).unwrap(), Limits::default());
+            let session = session::open(REGISTRY, &spec, &limits, &mut Worker::patient()).unwrap();
+            session.turn(0, view, &mut Worker::hasty()).is_ok()
+        };
+        assert_eq!(["30x16", "256x256"].map(is_quick), [true, false]);
+    }
 }
 
 #[test]

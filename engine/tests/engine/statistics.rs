@@ -106,7 +106,7 @@ fn perfect_against_random(games: usize, seed: u64) -> CompareTable {
     );
     let mut comparison = Comparison::new(plan.clone());
     (0..games).for_each(|index| {
-        comparison.record(Bout::play(&plan, index, &mut Worker::patient()).unwrap())
+        comparison.record(&Bout::play(&plan, index, &mut Worker::patient()).unwrap())
     });
     comparison.table()
 }

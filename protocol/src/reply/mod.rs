@@ -17,8 +17,8 @@ use crate::{
     Text, Turn,
 };
 
-/// Room for a small frame, so that most replies are written without moving.
-const FIRST_CAPACITY: usize = 4 << 10;
+/// Room for a lean reply. Larger blocks miss the allocator's quick path, which costs more than growing.
+const FIRST_CAPACITY: usize = 1 << 10;
 
 /// A reply as one line of compact JSON, in UTF-8.
 pub fn encode<M: Message + Serialize>(id: Option<Id>, fields: &M) -> Vec<u8> {

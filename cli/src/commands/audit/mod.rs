@@ -162,7 +162,9 @@ fn play_now(mut line_up: LineUp, roster: &crate::bots::Roster) -> anyhow::Result
         let forfeit = progress::spin("playing", || {
             stable.play_out(&mut **session, spec, names, &mut Worker::patient())
         })?;
-        forfeit.iter().for_each(|forfeit| terminal::warn(&forfeit.reason));
+        if let Some(forfeit) = &forfeit {
+            terminal::warn(&forfeit.reason);
+        }
         let ended = forfeit
             .map_or(session.outcome(), |forfeit| forfeit.outcome(session.outcome(), names.len()));
         stable.end_game(outcome.insert(ended));

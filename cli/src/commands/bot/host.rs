@@ -125,7 +125,9 @@ impl Host<'_> {
             room.session.submit(&played, &mut Worker::patient())?;
             room.version = update.version;
         }
-        update.state.into_iter().for_each(|state| room.state = *state);
+        if let Some(state) = update.state {
+            room.state = *state;
+        }
         Ok(())
     }
 

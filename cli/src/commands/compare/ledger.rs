@@ -73,18 +73,20 @@ impl Ledger {
     }
 
     pub fn enter(&self, games: Vec<ComparedGame>) -> anyhow::Result<()> {
-        self.results.iter().try_for_each(|file| file.append(&games))?;
+        if let Some(file) = &self.results {
+            file.append(&games)?;
+        }
         self.bar.inc(games.len() as u64);
         let Book { comparison, early, .. } = &mut *self.book();
         if self.plan.spec().sprt.is_none() {
-            games.into_iter().for_each(|game| comparison.record(game));
+            games.iter().for_each(|game| comparison.record(game));
             return Ok(());
         }
         early.extend(games.into_iter().map(|game| (game.index, game)));
         while !comparison.is_decided()
             && let Some(next) = early.remove(&comparison.finished())
         {
-            comparison.record(next);
+            comparison.record(&next);
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use crate::engine::compare::Bout;
 use crate::engine::worker::{Interrupted, Worker};
 
 const BATCH_TIME: Duration = Duration::from_millis(2);
-const LARGEST_BATCH: usize = 256;
+const LARGEST_BATCH: usize = 4096;
 const MOST_FORFEITS_SHOWN: usize = 5;
 
 pub fn play(

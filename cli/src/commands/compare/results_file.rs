@@ -59,10 +59,9 @@ impl ResultsFile {
             };
             let games = vec![game];
             ledger.check(&games).map_err(|error| refuse(&error))?;
-            ledger
-                .archive
-                .iter()
-                .try_for_each(|archive| archive.save(&ledger.plan, &games[0], None))?;
+            if let Some(archive) = &ledger.archive {
+                archive.save(&ledger.plan, &games[0], None)?;
+            }
             ledger.enter(games)?;
         }
         Ok(Self { path, file: Mutex::new(file) })

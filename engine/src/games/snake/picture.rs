@@ -19,7 +19,9 @@ impl Picture for Snake {
         let mut paint = |Point { row, column }, kind| board.cells[row][column] = kind;
         cells.iter().for_each(|&point| paint(point, CellKind::SnakeBody));
         paint(cells[0], CellKind::SnakeHead);
-        view.apple().into_iter().for_each(|apple| paint(apple.point(), CellKind::Apple));
+        if let Some(apple) = view.apple() {
+            paint(apple.point(), CellKind::Apple);
+        }
         board.focus = (board.rows.max(board.columns) > FITS_SCREEN).then_some(cells[0]);
         // A crash turns the head without moving it.
         let heading = view.crash().map(|_| self.notation(&view.heading()));

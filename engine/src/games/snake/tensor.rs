@@ -17,7 +17,9 @@ impl Tensor for Snake {
         let grid = into.blank(self.grid.area());
         view.body().for_each(|cell| grid[self.grid.index(cell)] = 1);
         for (cell, code) in [(view.body().next(), 2), (Some(view.head()), 3), (view.apple(), 4)] {
-            cell.into_iter().for_each(|cell| grid[self.grid.index(cell)] = code);
+            if let Some(cell) = cell {
+                grid[self.grid.index(cell)] = code;
+            }
         }
         Direction::ALL.into_iter().for_each(|direction| into.flag(direction == view.heading()));
     }

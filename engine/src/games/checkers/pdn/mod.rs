@@ -15,6 +15,7 @@ pub(super) static FORMAT: RecordFormat = RecordFormat {
     player_tags: &PLAYERS,
     recognises,
     decode,
+    has_more_than: |_, _, _| Ok(false),
     read: reader::read,
     write: writer::write,
 };

@@ -168,7 +168,10 @@ impl<'t> Iterator for Tokens<'t> {
 
     fn next(&mut self) -> Option<Token<'t>> {
         self.take_while(is_blank);
-        if let Some(token) = self.result().or_else(|| self.numeric()) {
+        let symbol = self.rest.chars().next()?;
+        if matches!(symbol, '0'..='9' | '½' | '*')
+            && let Some(token) = self.result().or_else(|| self.numeric())
+        {
             return Some(token);
         }
         if let Some((name, rest)) = tag_opening(self.rest) {
@@ -182,9 +185,8 @@ impl<'t> Iterator for Tokens<'t> {
             self.rest = rest;
             return Some(Token::Setup(position));
         }
-        let (whole, mut symbols) = (self.rest, self.rest.chars());
-        let symbol = symbols.next()?;
-        self.rest = symbols.as_str();
+        let whole = self.rest;
+        self.rest = &whole[symbol.len_utf8()..];
         Some(match symbol {
             '{' => self.comment(),
             '(' => Token::Open,

@@ -17,6 +17,7 @@ pub(super) static FORMAT: RecordFormat = RecordFormat {
     player_tags: &["PB", "PW"],
     recognises,
     decode,
+    has_more_than: read::has_more_than,
     read: read::read,
     write: write::write,
 };

@@ -57,6 +57,22 @@ impl From<Interrupted> for Stop {
     }
 }
 
+pub(super) fn has_more_than(
+    mut text: &str,
+    most: usize,
+    worker: &mut Worker,
+) -> Result<bool, Interrupted> {
+    if text.bytes().filter(|&byte| byte == b')').count() < most {
+        return Ok(false);
+    }
+    for _ in 0..most {
+        let Some(game) = next_game(text) else { return Ok(false) };
+        text = game;
+        MainLine::take(&mut text, worker)?;
+    }
+    Ok(next_game(text).is_some())
+}
+
 pub(super) fn read(
     mut text: &str,
     worker: &mut Worker,

@@ -30,8 +30,15 @@ impl Token<'_> {
 
 /// The text from the next `(;` on. Anything may come before a game.
 pub(super) fn next_game(text: &str) -> Option<&str> {
-    let mut openings = text.match_indices('(').map(|(place, _)| &text[place..]);
-    openings.find(|rest| rest[1..].trim_start().starts_with(';'))
+    let mut opening = None;
+    for (place, symbol) in text.char_indices() {
+        match (symbol, opening) {
+            ('(', _) => opening = Some(place),
+            (';', Some(opening)) => return Some(&text[opening..]),
+            _ => opening = opening.filter(|_| symbol.is_whitespace()),
+        }
+    }
+    None
 }
 
 /// Takes the first token off `text`.

@@ -10,6 +10,8 @@ use crate::worker::{Interrupted, Worker, within_budget};
 const NOISE: f64 = 0.2;
 const BASE_WORK: usize = 80_000;
 const WORK_PER_CELL: usize = 40;
+/// It gives up after this many steps, and one for each cell, that bring it no nearer.
+const BASE_PATIENCE: usize = 40_000;
 
 /// Mines on the cells next to numbers, which may not fit them yet.
 struct Draft<'f> {
@@ -18,6 +20,8 @@ struct Draft<'f> {
     placed: isize,
     /// By clue, its mines beyond those that it needs.
     excess: Vec<i32>,
+    /// The sizes of those, added up.
+    misfit: usize,
     /// Every clue that is not met, and some that have been since.
     suspects: Vec<Cell>,
 }
@@ -27,10 +31,15 @@ impl Draft<'_> {
         if self.is_mine[cell] { -1 } else { 1 }
     }
 
-    /// How much nearer to met the clues would be with this cell flipped.
-    fn gain(&self, cell: Cell) -> i32 {
-        let excesses = self.field.numbers_around(cell).map(|clue| self.excess[clue]);
-        excesses.map(|excess| excess.abs() - (excess + self.change(cell)).abs()).sum()
+    /// How much nearer to met the clues would be with this cell flipped, and how many they are. It
+    /// has no branches, since they could not be predicted.
+    fn gain(&self, cell: Cell) -> (i32, i32) {
+        let change = self.change(cell);
+        self.field.grid.around(cell).into_iter().fold((0, 0), |(gain, clues), other| {
+            let (is_clue, excess) =
+                (i32::from(self.field[other].status == Status::Open), self.excess[other]);
+            (gain + is_clue * (excess.abs() - (excess + change).abs()), clues + is_clue)
+        })
     }
 
     fn flip(&mut self, cell: Cell) {
@@ -39,7 +48,9 @@ impl Draft<'_> {
         self.placed += change as isize;
         for clue in self.field.numbers_around(cell) {
             self.suspects.extend((self.excess[clue] == 0).then_some(clue));
+            self.misfit -= self.excess[clue].unsigned_abs() as usize;
             self.excess[clue] += change;
+            self.misfit += self.excess[clue].unsigned_abs() as usize;
         }
     }
 
@@ -61,8 +72,8 @@ impl Draft<'_> {
         let cells = self.field.unknown_around(clue).filter(|&cell| self.change(cell) == change);
         let merit = |&cell: &Cell| {
             // A mine that serves many clues lowers the total, and one that serves few raises it.
-            let served = self.field.numbers_around(cell).count() as i32;
-            if is_blind { (0, 0) } else { (self.gain(cell), -wanted * change * served) }
+            let (gain, served) = if is_blind { (0, 0) } else { self.gain(cell) };
+            (gain, -wanted * change * served)
         };
         let cell = rng.best_by_key(cells, merit).expect("a clue has room for its mines");
         self.flip(cell);
@@ -78,19 +89,28 @@ pub fn fit(
     let (mut interior, frontier): (Vec<_>, Vec<_>) =
         field.cells_with(Status::Unknown).partition(|&cell| field.is_interior(cell));
     let slots = field.grid.slots();
+    let excess = Vec::from_iter((0..slots).map(|cell| -field[cell].need()));
     let mut draft = Draft {
         field,
         is_mine: vec![false; slots],
         placed: 0,
-        excess: (0..slots).map(|cell| -field[cell].need()).collect(),
+        misfit: field
+            .cells_with(Status::Open)
+            .map(|clue| excess[clue].unsigned_abs() as usize)
+            .sum(),
+        excess,
         suspects: field.cells_with(Status::Open).collect(),
     };
     let density = field.mines_left as f64 / field.unknown as f64;
     frontier.iter().filter(|_| rng.chance(density)).for_each(|&cell| draft.flip(cell));
     let allowance = &mut Allowance::new(worker, (BASE_WORK + WORK_PER_CELL * slots) as u64);
-    while within_budget(allowance.spend(2))?.is_some() {
+    let (mut nearest, mut idle_steps) = (usize::MAX, 0);
+    while idle_steps < BASE_PATIENCE + slots && within_budget(allowance.spend(2))?.is_some() {
         let rest = field.mines_left - draft.placed;
-        let wanted = i32::from(rest > interior.len() as isize) - i32::from(rest < 0);
+        let unplaced = rest - rest.clamp(0, interior.len() as isize);
+        let (wanted, distance) = (unplaced.signum() as i32, draft.misfit + unplaced.unsigned_abs());
+        (nearest, idle_steps) =
+            if distance < nearest { (distance, 0) } else { (nearest, idle_steps + 1) };
         if let Some(clue) = draft.unmet_clue(rng) {
             draft.repair(clue, wanted, rng);
         } else if wanted == 0 {

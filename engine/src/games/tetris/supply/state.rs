@@ -53,8 +53,10 @@ impl Dealt {
     }
 
     fn expose(&mut self, sight: &mut Sight) {
-        if !std::mem::replace(&mut self.is_seen, true) {
-            self.sighting().into_iter().for_each(|sighting| sight.seen.push(sighting));
+        if !std::mem::replace(&mut self.is_seen, true)
+            && let Some(sighting) = self.sighting()
+        {
+            sight.seen.push(sighting);
         }
     }
 }
@@ -219,7 +221,9 @@ impl Supply {
 
     /// A piece that locks is there for anyone to see.
     pub fn expose_active(&mut self, sight: &mut Sight) {
-        self.active.iter_mut().for_each(|active| active.expose(sight));
+        if let Some(active) = &mut self.active {
+            active.expose(sight);
+        }
     }
 
     /// Refills the previews if that is due, and tells the viewer all that the contract allows.

@@ -10,7 +10,7 @@ use grounded_decision_engine::rng::Rng;
 use grounded_decision_engine::session::Session;
 use grounded_decision_engine::worker::Worker;
 use grounded_decision_engine::{gate, session};
-use grounded_decision_protocol::{Effort, Layout, Limits, Verdict, View};
+use grounded_decision_protocol::{Effort, Layout, Limits, Verdict};
 use serde_json::{Value, json};
 
 use self::model::{Model, WON};
@@ -77,7 +77,7 @@ fn random_games_agree_with_the_model_at_every_side_and_variant() {
 
             let mut model = Model::new(side, board, start, holes, stall_plies);
             for (index, played) in random.moves().iter().enumerate() {
-                let (turn, moves) = (people.turn(index, View::Lean), model.moves());
+                let (turn, moves) = (people.lean_turn(index), model.moves());
                 assert_eq!(turn.position, model.position());
                 let names: Vec<_> = moves.iter().map(|&step| model.notation(step)).collect();
                 assert_eq!(turn.legal.len(), names.len(), "{}", turn.position);

@@ -9,7 +9,7 @@ use grounded_decision_engine::level::Level;
 use grounded_decision_engine::rng::Rng;
 use grounded_decision_engine::session::{self, Session, Waiting};
 use grounded_decision_engine::worker::Worker;
-use grounded_decision_protocol::{Limits, Verdict, View};
+use grounded_decision_protocol::{Limits, Verdict};
 use serde_json::{Value, json};
 
 use super::model::{Model, members, open_cells, risk, showing};
@@ -62,7 +62,7 @@ fn every_position_of_small_boards_is_judged_as_brute_force_judges_it() {
 
 /// Flags what is safe, chords on those false flags, and otherwise opens the likeliest mine.
 fn hostile_move(model: &Model, session: &dyn Session, rng: &mut Rng) -> String {
-    let turn = session.turn(session.index(), View::Lean);
+    let turn = session.lean_turn(session.index());
     let fitting = model.fitting(&turn.position);
     let unflagged = members(showing(&turn.position, "#"));
     let odds = |&cell: &usize| (risk(&fitting, cell) * 1e6) as i64;

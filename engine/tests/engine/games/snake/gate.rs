@@ -6,7 +6,7 @@ use grounded_decision_engine::game::{Agents, Chance, Next, Notation, Rules};
 use grounded_decision_engine::games::snake::{Apple, Grid};
 use grounded_decision_engine::rng::Rng;
 use grounded_decision_engine::worker::Worker;
-use grounded_decision_protocol::{Verdict, View};
+use grounded_decision_protocol::Verdict;
 use serde_json::json;
 
 use super::model::Model;
@@ -115,7 +115,7 @@ fn no_proposer_kills_a_guarded_snake_in_any_world() {
                     false => *rng.pick(&["up", "down", "left", "right"]),
                 };
                 assert!(session.submit(proposal, &mut Worker::patient()).is_ok());
-                let turn = session.turn(session.index(), View::Lean);
+                let turn = session.lean_turn(session.index());
                 assert_ne!(turn.verdict, Some(Verdict::Abstain), "{size} {world}");
                 let expected = model.after(&turn.played.unwrap()).expect("the snake lives");
                 model = Model::read(width, height, &turn.position);
@@ -182,10 +182,9 @@ fn the_gate_recovers_from_ungated_moves_and_never_lapses_again() {
             spec["moves"] = json!(moves);
             let mut session = open(spec);
             let (mut has_lapsed, mut has_passed) = (false, false);
-            while session.turn(session.index(), View::Lean).to_move.is_some() {
+            while session.lean_turn(session.index()).to_move.is_some() {
                 session.step(1, &mut Worker::patient()).unwrap();
-                let lapses =
-                    session.turn(session.index(), View::Lean).verdict == Some(Verdict::Abstain);
+                let lapses = session.lean_turn(session.index()).verdict == Some(Verdict::Abstain);
                 assert!(!(lapses && has_passed), "seed {seed}");
                 (has_lapsed, has_passed) = (has_lapsed || lapses, !lapses);
             }

@@ -3,7 +3,7 @@
 use grounded_decision_engine::rng::Rng;
 use grounded_decision_engine::session::{Session, Waiting};
 use grounded_decision_engine::worker::Worker;
-use grounded_decision_protocol::{Overlay, Verdict, View};
+use grounded_decision_protocol::{Overlay, Verdict};
 use serde_json::{Value, json};
 
 use super::model::{KINDS, Well, cells_of};
@@ -19,7 +19,7 @@ fn cells_played(position: &str) -> usize {
 
 /// Plays the most harmful move that the gate lets through, or else proposes the most harmful.
 fn propose_harm(game: &mut dyn Session, rng: &mut Rng) {
-    let (index, mut legal) = (game.index(), game.turn(game.index(), View::Lean).legal);
+    let (index, mut legal) = (game.index(), game.lean_turn(game.index()).legal);
     rng.shuffle(&mut legal);
     legal.sort_by_key(|notation| match &**notation {
         "drop" => -1,
@@ -74,7 +74,7 @@ fn play_guarded(world: &str, rules: &Value, seeds: usize) -> usize {
             if seed % 2 == 0 {
                 propose_harm(&mut *game, rng);
             } else {
-                let legal = game.turn(game.index(), View::Lean).legal;
+                let legal = game.lean_turn(game.index()).legal;
                 game.submit(&legal[rng.below(legal.len())], &mut Worker::patient()).unwrap();
             }
         }

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use grounded_decision_engine::games::tetris::{Kind, Piece, Turn};
 use grounded_decision_engine::rng::Rng;
 use grounded_decision_engine::worker::Worker;
-use grounded_decision_protocol::View;
 use serde_json::{Value, json};
 
 use super::model::{KINDS, Pose, Well, cells_of};
@@ -49,13 +48,13 @@ fn placements_spins_and_clears_match_the_model() {
         let position = format!("{rows} active {kind} next O");
         let mut game =
             session(json!({ "position": position, "rules": { "hold": false, "preview": 1 } }));
-        let (well, legal) = (Well::read(&rows), game.turn(0, View::Lean).legal);
+        let (well, legal) = (Well::read(&rows), game.lean_turn(0).legal);
         let expected = well.placements(kind);
         let found: BTreeSet<_> = legal.iter().map(|notation| cells_of(notation)).collect();
         assert!(found.iter().eq(expected.keys()) && found.len() == legal.len(), "{position}");
         for notation in &legal {
             game.submit(notation, &mut Worker::patient()).unwrap();
-            let (turn, spin) = (game.turn(1, View::Lean), expected[&cells_of(notation)]);
+            let (turn, spin) = (game.lean_turn(1), expected[&cells_of(notation)]);
             game.rewind(0);
             let Some((after, lines)) = well.after(cells_of(notation)) else {
                 assert!(turn.outcome.unwrap().reason.starts_with("lock out"));

@@ -120,22 +120,28 @@ impl Driver {
     /// Cuts short the work in hand and all that follows. Each request still gets its reply.
     pub fn wind_up(&mut self) {
         self.winding_up = true;
-        self.active.iter().for_each(|active| active.cancel.cancel());
-        self.visitor.iter_mut().for_each(|visitor| _ = visitor.cancel(|_| true));
+        if let Some(active) = &self.active {
+            active.cancel.cancel();
+        }
+        if let Some(visitor) = &mut self.visitor {
+            _ = visitor.cancel(|_| true);
+        }
     }
 
     /// Notes the round trip to the client.
     pub fn set_lag(&mut self, lag: Duration) {
-        self.visitor.iter_mut().for_each(|visitor| visitor.lag = lag.as_millis() as i64);
+        if let Some(visitor) = &mut self.visitor {
+            visitor.lag = lag.as_millis() as i64;
+        }
     }
 
-    /// Brings the metrics up to date, and counts the queues and the `unsent` bytes of replies
+    /// Brings the metrics up to date, and counts the queues and the bytes `in_transit`
     /// towards the memory limits.
-    pub fn account_for(&mut self, unsent: usize) {
+    pub fn account_for(&mut self, in_transit: usize) {
         self.host.metrics.post(&mut self.tally);
         let unread = self.unread.as_ref().map_or(0, Lines::size);
         let mail = self.visitor.as_ref().map_or(0, |visitor| visitor.queued_bytes());
-        self.endpoint.set_queued_bytes(self.queued_bytes + unread + unsent + mail);
+        self.endpoint.set_queued_bytes(self.queued_bytes + unread + in_transit + mail);
     }
 
     /// Reads one request ahead of its turn. False if there is none, or no room for it.
@@ -225,7 +231,7 @@ impl Driver {
                 },
             };
             if let Some(reply) = reply {
-                reply.error.inspect(|&code| self.host.metrics.count_error(code));
+                self.host.metrics.count_reply(&reply);
                 return Poll::Ready(Some(Outgoing::Own(reply.json)));
             }
         }
@@ -343,7 +349,9 @@ impl Drop for Driver {
     fn drop(&mut self) {
         self.wind_up();
         // Each task holds its job's place in the pool until that job's thread has stopped.
-        self.active.iter_mut().for_each(|active| active.running.detach_all());
+        if let Some(active) = &mut self.active {
+            active.running.detach_all();
+        }
     }
 }
 

@@ -45,7 +45,7 @@ use crate::engine::setup::Registry;
 use crate::identity::Identity;
 use crate::metrics::Metrics;
 use crate::pool::{Payer, Pool, Share};
-use crate::protocol::Limits;
+use crate::protocol::{Error, Limit, Limits};
 use crate::rooms::Rooms;
 use crate::store::Store;
 
@@ -113,6 +113,20 @@ impl Host {
         } else {
             (self.policy.games, &self.limits)
         }
+    }
+
+    fn has_memory(&self) -> bool {
+        self.memory.bytes() < self.limits.total_memory
+    }
+
+    fn check_memory(&self, purpose: &str) -> Result<(), Error> {
+        let refusal = || {
+            self.limits.exceeded(
+                Limit::TotalMemory,
+                format_args!("the server has no memory for {purpose}"),
+            )
+        };
+        self.has_memory().then_some(()).ok_or_else(refusal)
     }
 
     fn endpoint(&self, games: Registry) -> Endpoint {

@@ -26,6 +26,9 @@ use crate::{Host, Origins};
 
 /// The most bytes of headers that a request may have.
 const HEADER_BYTES: usize = 64 << 10;
+/// How long a connection takes requests, and then how long its last response may take. That ends a
+/// download that nobody reads.
+const HTTP_TIME: Duration = Duration::from_secs(10 * 60);
 /// The connections that may wait to be accepted, which the system caps. Tokio's own `bind` takes 128,
 /// so most of a crowd that came at once would be dropped, and try again a second later.
 const BACKLOG: u32 = 65_535;
@@ -107,25 +110,41 @@ async fn serve_http(site: Arc<Site>, routes: Router, stream: TcpStream, ticket: 
             _ => return tracing::debug!("the TLS handshake failed"),
         },
     };
-    let service = TowerToHyperService::new(AddExtension::new(routes, Arc::new(ticket)));
-    let connection = http1::Builder::new()
-        .timer(TokioTimer::new())
-        .header_read_timeout(patience)
-        .max_buf_size(HEADER_BYTES)
-        .serve_connection(TokioIo::new(stream), service)
-        .with_upgrades();
-    let mut connection = pin!(connection);
-    match site.shutdown.run_until_cancelled(connection.as_mut()).await {
-        Some(Ok(())) => {}
-        Some(Err(error)) => tracing::debug!(%error, "HTTP connection failed"),
-        None => {
+    let service = AddExtension::new(routes, Arc::new(ticket));
+    let mut connection = pin!(
+        http_settings(&site.host)
+            .serve_connection(TokioIo::new(stream), TowerToHyperService::new(service))
+            .with_upgrades()
+    );
+    match site.shutdown.run_until_cancelled(timeout(HTTP_TIME, connection.as_mut())).await {
+        Some(Ok(Ok(()))) => {}
+        Some(Ok(Err(error))) => tracing::debug!(%error, "HTTP connection failed"),
+        Some(Err(_)) | None => {
             connection.as_mut().graceful_shutdown();
-            _ = timeout(CLOSING_TIME, connection).await;
+            // A response that has only just begun gets its time too, unless the server is stopping.
+            let finishing =
+                site.shutdown.run_until_cancelled(timeout(HTTP_TIME, connection.as_mut()));
+            if finishing.await.is_none() {
+                _ = timeout(CLOSING_TIME, connection).await;
+            }
         }
     }
 }
 
+fn http_settings(host: &Host) -> http1::Builder {
+    let (mut settings, patience) = (http1::Builder::new(), host.limits.handshake_seconds);
+    settings.timer(TokioTimer::new()).max_buf_size(HEADER_BYTES);
+    // Otherwise it may copy a body, which would then count towards no limit.
+    settings.writev(true);
+    settings.header_read_timeout(Duration::from_secs(patience));
+    settings
+}
+
 /// Serves `/metrics` for as long as it is polled.
-pub async fn serve_metrics(host: Arc<Host>, listener: TcpListener) -> io::Result<()> {
-    axum::serve(listener, http::metrics_routes(host)).await
+pub async fn serve_metrics(host: Arc<Host>, mut listener: TcpListener) {
+    let service = TowerToHyperService::new(http::metrics_routes(host.clone()));
+    loop {
+        let stream = TokioIo::new(Listener::accept(&mut listener).await.0);
+        tokio::spawn(http_settings(&host).serve_connection(stream, service.clone()));
+    }
 }

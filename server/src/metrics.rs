@@ -8,7 +8,8 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
-use crate::protocol::{ErrorCode, Request};
+use crate::engine::endpoint::Response;
+use crate::protocol::Request;
 
 type Labelled<T> = Family<[(&'static str, T); 1], Counter>;
 
@@ -95,8 +96,10 @@ impl Metrics {
             .for_each(|(total, count)| _ = total.inc_by(count.into()));
     }
 
-    pub fn count_error(&self, code: ErrorCode) {
-        self.errors.get_or_create(&[("code", format!("{code:?}").to_lowercase())]).inc();
+    pub fn count_reply(&self, reply: &Response) {
+        if let Some(code) = reply.error {
+            self.errors.get_or_create(&[("code", format!("{code:?}").to_lowercase())]).inc();
+        }
     }
 
     pub fn text(&self, held_bytes: u64, rooms: usize) -> String {

@@ -73,7 +73,7 @@ impl Transport for Stdio {
         SinkExt::<Bytes>::poll_flush_unpin(&mut self.output, context)
     }
 
-    fn unsent_bytes(&self) -> usize {
+    fn held_bytes(&self) -> usize {
         self.output.write_buffer().len()
     }
 }

@@ -53,7 +53,7 @@ pub fn database() -> Option<Postgres> {
 pub struct Server {
     pub process: Child,
     pub address: String,
-    metrics_address: Option<String>,
+    pub metrics_address: Option<String>,
     /// Kept open, so that the server can go on logging.
     pub log: Option<BufReader<ChildStderr>>,
     _database: Option<Postgres>,

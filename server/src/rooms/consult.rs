@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use super::mailbox::{Caller, Reply};
+use super::mailbox::Caller;
+use super::reply::Reply;
 use super::task::{CopyOrder, Deed};
-use super::{check_memory, parse_id, retry};
-use crate::engine::endpoint::{Answer, Slot, Urgency};
+use super::{parse_id, retry};
+use crate::engine::endpoint::{Account, Answer, Slot, Urgency};
 use crate::engine::room::Purpose;
 use crate::engine::worker::Worker;
 use crate::protocol::{Error, Request};
@@ -74,13 +76,28 @@ pub(crate) async fn replay(
     host: &Arc<Host>,
     room: &str,
     invite: Option<String>,
-) -> Result<Vec<u8>, Error> {
+) -> Result<Bytes, Error> {
     // Nobody has signed in here, so all such requests take turns, and share the cores as one.
     let _turn = host.downloads.acquire().await;
-    check_memory(host)?;
+    host.check_memory("a replay")?;
     let mut copy = order_copy(host, parse_id(room)?, (None, invite), Purpose::Export).await?;
     let (limits, cancel) = (host.limits.clone(), CancellationToken::new());
     let _stop = cancel.clone().drop_guard();
     let write = move |worker: &mut Worker| copy.replay(&limits, worker);
-    pool::attempt(host, None, Urgency::Background, cancel, write).await
+    let file = pool::attempt(host, None, Urgency::Background, cancel, write).await?;
+    let mut memory = Account::new(host.memory.clone());
+    memory.set(file.len());
+    Ok(Bytes::from_owner(Download { file, _memory: memory }))
+}
+
+/// A file that counts towards the memory limit until the last of it is sent.
+struct Download {
+    file: Vec<u8>,
+    _memory: Account,
+}
+
+impl AsRef<[u8]> for Download {
+    fn as_ref(&self) -> &[u8] {
+        &self.file
+    }
 }

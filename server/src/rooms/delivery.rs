@@ -6,7 +6,8 @@ use std::sync::Arc;
 use tokio::sync::oneshot;
 use uuid::Uuid;
 
-use super::mailbox::{Caller, Holds, Reply, Topic};
+use super::mailbox::{Caller, Holds, Topic};
+use super::reply::Reply;
 use super::task::{CopyOrder, Deed, Task};
 use crate::Host;
 use crate::engine::endpoint::Slot;

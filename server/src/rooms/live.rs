@@ -18,7 +18,7 @@ use super::mailbox::Topic;
 use super::pacing::PATIENCE;
 use super::table::{Halt, Reader, Remains, Table};
 use super::task::{Deed, Task};
-use super::{check_memory, no_room, retry};
+use super::{no_room, retry};
 use crate::Host;
 use crate::engine::endpoint::{Urgency, catching};
 use crate::engine::room::{Founding, Millis, Room};
@@ -85,7 +85,7 @@ impl LiveRoom {
         let restored = async {
             // A flag must fall however full the memory is, and such a room leaves again at once.
             if told == 0 && self.desk.lock().tasks.iter().any(|task| task.caller().is_some()) {
-                check_memory(&self.host)?;
+                self.host.check_memory("another room")?;
             }
             let mut entries = self.entries(&mut readers, told > 0).await?;
             if entries.is_empty() {
@@ -164,7 +164,9 @@ impl LiveRoom {
             return Err(task.into());
         }
         desk.tasks.push_back(task);
-        desk.table.take().into_iter().for_each(|table| self.run(&mut desk, table));
+        if let Some(table) = desk.table.take() {
+            self.run(&mut desk, table);
+        }
         Ok(())
     }
 
@@ -173,10 +175,9 @@ impl LiveRoom {
             Ok(()) if table.is_deserted() => self.close(desk),
             Ok(()) => {
                 let now = now();
-                table
-                    .next_wake(&self.host, now)
-                    .into_iter()
-                    .for_each(|at| self.wake_by(desk, at, now));
+                if let Some(at) = table.next_wake(&self.host, now) {
+                    self.wake_by(desk, at, now);
+                }
                 // A room that waits keeps nothing of a past burst.
                 desk.tasks.shrink_to(1);
                 desk.table = Some(table);
@@ -240,7 +241,9 @@ impl LiveRoom {
             live.desk.lock().timer.take_if(|&mut (set, _)| set == at);
             _ = live.submit(Task { at: crate::store::now(), deed: Deed::Wake });
         });
-        desk.timer.replace((at, timer.abort_handle())).into_iter().for_each(|(_, old)| old.abort());
+        if let Some((_, old)) = desk.timer.replace((at, timer.abort_handle())) {
+            old.abort();
+        }
     }
 
     pub fn reschedule(&self, seq: usize, due: Option<Millis>) {
@@ -266,7 +269,9 @@ impl LiveRoom {
 
     fn close(&self, desk: &mut Desk) {
         (desk.is_closed, desk.listening) = (true, None);
-        desk.timer.take().into_iter().for_each(|(_, timer)| timer.abort());
+        if let Some((_, timer)) = desk.timer.take() {
+            timer.abort();
+        }
         self.host.rooms.live.write().remove(&self.id);
     }
 }

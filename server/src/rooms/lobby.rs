@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::mailbox::{Caller, Reply, Topic};
+use super::mailbox::{Caller, Topic};
+use super::reply::Reply;
 use super::{parse_id, seeks};
 use crate::Host;
 use crate::engine::endpoint::Response;

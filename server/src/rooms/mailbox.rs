@@ -9,14 +9,10 @@ use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use uuid::Uuid;
 
-use super::retry;
-use super::task::{Ask, Deed, Task};
 use crate::engine::endpoint::Response;
-use crate::engine::room::Millis;
 use crate::identity::User;
 use crate::pool::Payer;
-use crate::protocol::reply::Done;
-use crate::protocol::{Error, ErrorCode, Id, Limit, Limits, View};
+use crate::protocol::{Error, Limit, Limits, View};
 
 /// A reader is behind once this much waits for it.
 const MOST_PUSHED_BYTES: usize = 1 << 20;
@@ -117,7 +113,9 @@ impl Mailbox {
             change(&mut contents);
             let waker = contents.waker.take();
             drop(contents);
-            waker.into_iter().for_each(Waker::wake);
+            if let Some(waker) = waker {
+                waker.wake();
+            }
         }
     }
 
@@ -132,6 +130,16 @@ impl Mailbox {
                 contents.queue.push_back(Mail::Push(topic, json));
             }
         });
+    }
+
+    /// Notes the size of a reply that has been written, or written anew.
+    pub fn recount_reply(&self, old_bytes: usize, new_bytes: usize) {
+        self.reply_bytes.fetch_add(new_bytes.wrapping_sub(old_bytes), Relaxed);
+    }
+
+    /// Queues a reply that [`Self::recount_reply`] has counted.
+    pub fn answer(&self, response: Response, holds: Holds, weight: usize) {
+        self.post(|contents| contents.queue.push_back(Mail::Reply { response, holds, weight }));
     }
 
     /// Sends a push, and waits until the connection has taken it.
@@ -257,92 +265,5 @@ impl Contents {
             }
             _ => true,
         });
-    }
-}
-
-/// The reply that a request is owed. If it is dropped unsent, the client is told to try again.
-pub(super) struct Reply {
-    pub caller: Arc<Caller>,
-    pub id: Option<Id>,
-    holds: Holds,
-    weight: usize,
-    response: Option<Response>,
-    is_released: bool,
-    /// Whether the log has been read since the request came.
-    pub is_fresh: bool,
-    /// In a cluster, the request and its time, in case another node's event comes first.
-    pub asked: Option<Box<(Millis, Ask)>>,
-}
-
-impl Reply {
-    pub fn new(caller: Arc<Caller>, id: Option<Id>, holds: Holds, weight: usize) -> Self {
-        Self {
-            caller,
-            id,
-            holds,
-            weight,
-            response: None,
-            is_released: false,
-            is_fresh: false,
-            asked: None,
-        }
-    }
-
-    /// Sets what [`Self::release`] will send.
-    pub fn with(mut self, response: Response) -> Self {
-        self.replace(Some(response));
-        self
-    }
-
-    pub fn with_push(self, push: &[u8]) -> Self {
-        let json = crate::protocol::answering(self.id, push);
-        self.with(Response { json, error: None, partial: false })
-    }
-
-    pub fn with_error(self, error: &Error) -> Self {
-        let response = Response::error(self.id, error);
-        self.with(response)
-    }
-
-    pub fn release(mut self) {
-        self.is_released = true;
-    }
-
-    /// Sends `done`, or the error.
-    pub fn finish(self, outcome: Result<(), Error>) {
-        let response = outcome.map_or_else(
-            |error| Response::error(self.id, &error),
-            |()| Response::new(self.id, &Done {}),
-        );
-        self.with(response).release();
-    }
-
-    /// The request, to be judged anew. If it was not kept, the client is told to send it again.
-    pub fn into_task(mut self) -> Option<Task> {
-        let (at, ask) = *self.asked.take()?;
-        self.replace(None);
-        Some(Task { at, deed: Deed::Request(ask, self) })
-    }
-
-    fn replace(&mut self, response: Option<Response>) {
-        let bytes = |response: &Option<Response>| {
-            response.as_ref().map_or(0, |response| response.json.len())
-        };
-        let change = bytes(&response).wrapping_sub(bytes(&self.response));
-        self.caller.mailbox.reply_bytes.fetch_add(change, Relaxed);
-        self.response = response;
-    }
-}
-
-impl Drop for Reply {
-    fn drop(&mut self) {
-        if !self.is_released {
-            let bug = || Error::new(ErrorCode::Internal, "panic", "the server has a bug");
-            let error = if std::thread::panicking() { bug() } else { retry() };
-            self.replace(Some(Response::error(self.id, &error)));
-        }
-        let (holds, weight) = (self.holds, self.weight);
-        let mail = self.response.take().map(|response| Mail::Reply { response, holds, weight });
-        self.caller.mailbox.post(|contents| contents.queue.extend(mail));
     }
 }

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use super::draw_secrets;
-use super::table::latest_append;
+use super::publishing::latest_append;
 use crate::engine::endpoint::Urgency;
 use crate::engine::rng::Rng;
 use crate::engine::room::Room;

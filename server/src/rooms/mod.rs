@@ -12,7 +12,9 @@ mod matching;
 mod moderation;
 mod pacing;
 mod presence;
+mod publishing;
 mod replica;
+mod reply;
 mod requests;
 mod results;
 mod seeks;
@@ -140,7 +142,7 @@ fn check_founding(host: &Host, player: &Player, address: Option<IpAddr>) -> Resu
         return Err(retry());
     }
     check_space(host)?;
-    check_memory(host)?;
+    host.check_memory("another room")?;
     check_open_rooms(host, player)?;
     let remote = address.filter(|address| !address.is_loopback());
     let too_many =
@@ -166,15 +168,6 @@ fn check_space(host: &Host) -> Result<(), Error> {
         return Err(host
             .limits
             .exceeded(Limit::Store, "the server's store or its disk is nearly full"));
-    }
-    Ok(())
-}
-
-fn check_memory(host: &Host) -> Result<(), Error> {
-    if host.memory.bytes() >= host.limits.total_memory {
-        return Err(host
-            .limits
-            .exceeded(Limit::TotalMemory, "the server has no memory for another room"));
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use tokio::sync::oneshot;
 use uuid::Uuid;
 
-use super::mailbox::Reply;
+use super::reply::Reply;
 use super::task::Deed;
 use super::{parse_id, retry};
 use crate::Host;

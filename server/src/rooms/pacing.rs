@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::check_memory;
 use super::live::LiveRoom;
 use super::table::Table;
 use super::task::{Deed, Task};
@@ -84,7 +83,7 @@ impl Table {
         if !host.store.uptime().is_serving(now) {
             return Some(now + PATIENCE);
         }
-        let earliest_move = if check_memory(host).is_ok() { 0 } else { now + PATIENCE };
+        let earliest_move = if host.has_memory() { 0 } else { now + PATIENCE };
         let next_move = self.next_move_at(now).map(|at| at.max(earliest_move));
         let due = self.room.due(&host.limits).map(|due| due.saturating_add(self.deference()));
         next_move.into_iter().chain(due).min()
@@ -92,7 +91,7 @@ impl Table {
 
     /// Starts on the move of an agent or a tick, if one is due.
     pub fn prompt(&mut self, live: &Arc<LiveRoom>, now: Millis) -> Result<(), Error> {
-        let is_free = live.host.store.uptime().is_serving(now) && check_memory(&live.host).is_ok();
+        let is_free = live.host.store.uptime().is_serving(now) && live.host.has_memory();
         if !is_free || self.next_move_at(now).is_none_or(|at| at > now) {
             return Ok(());
         }

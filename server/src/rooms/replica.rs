@@ -42,11 +42,15 @@ impl Table {
         Ok((!entries.is_empty()).then_some(News { first: next + 1, entries }))
     }
 
+    pub(super) fn is_behind(&self) -> bool {
+        self.replica.known_length > self.room.seq() + 1
+    }
+
     /// Reads the events that the table has only heard of. If that fails, the store soon tells the
     /// log's length again.
     pub(super) fn read_on(&mut self, live: &Arc<LiveRoom>) {
-        let is_behind = self.replica.known_length > self.room.seq() + 1 && self.unstored() == 0;
-        if is_behind && !std::mem::replace(&mut self.replica.is_reading, true) {
+        let can_read = self.is_behind() && self.unstored() == 0;
+        if can_read && !std::mem::replace(&mut self.replica.is_reading, true) {
             self.replica.known_length = 0;
             self.after_reading(live, Task { at: now(), deed: Deed::Read });
         }

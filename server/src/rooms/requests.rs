@@ -7,7 +7,8 @@ use uuid::Uuid;
 
 use super::delivery::Delivery;
 use super::live::LiveRoom;
-use super::mailbox::{Caller, Reply};
+use super::mailbox::Caller;
+use super::reply::Reply;
 use super::table::{Halt, Reader, Table};
 use super::task::{Ask, CopyOrder, Deed, Task};
 use super::{check_open_rooms, retry};
@@ -52,8 +53,11 @@ impl Table {
                         return Err(stop.into());
                     }
                     // The store checks an event, but a refusal or a snapshot might be out of date.
+                    // A read does not help a table that had to pass it over.
                     Err(_) | Ok(Ruling::Entry { seating: None, .. })
-                        if is_shared && !reply.is_fresh && !matches!(ask, Ask::Enter) =>
+                        if is_shared
+                            && (!reply.is_fresh || self.is_behind())
+                            && !matches!(ask, Ask::Enter) =>
                     {
                         reply.is_fresh = true;
                         self.after_reading(live, Task { at, deed: Deed::Request(ask, reply) });
@@ -62,7 +66,9 @@ impl Table {
                         reply.asked = is_shared.then(|| (at, ask).into());
                         match judged {
                             Ok(ruling) => {
-                                self.carry_out(live, at, ruling, reply)?.into_iter().for_each(next)
+                                if let Some(deed) = self.carry_out(live, at, ruling, reply)? {
+                                    next(deed);
+                                }
                             }
                             Err(Failure::Refused(error)) => {
                                 self.send(live, Delivery::Reply(reply.with_error(&error)))
@@ -110,12 +116,17 @@ impl Table {
             Deed::Stored { lineage, .. } if !lineage.is(&self.lineage) => {}
             Deed::Stored { seq, stored: Stored::Yes, .. } => self.outbox.confirm(&live.host, seq),
             Deed::Stored { stored, .. } => return Err(Halt::Unstored(stored)),
-            Deed::Heard(news) => self.hear(live, news)?.map(Deed::Heard).into_iter().for_each(next),
+            Deed::Heard(news) => {
+                if let Some(rest) = self.hear(live, news)? {
+                    next(Deed::Heard(rest));
+                }
+            }
             Deed::Read => self.note_read(),
             Deed::Roll { question, roll } => {
                 self.presence.take_answer(question, roll.map(|roll| roll.seats));
-                let news = roll.map(|roll| News { first: roll.length, entries: VecDeque::new() });
-                news.map(Deed::Heard).into_iter().for_each(next);
+                if let Some(roll) = roll {
+                    next(Deed::Heard(News { first: roll.length, entries: VecDeque::new() }));
+                }
             }
             Deed::Recount => self.recount(),
             Deed::Decree(_, word) if !live.host.store.uptime().is_serving(at) => {
@@ -238,7 +249,9 @@ impl Table {
                 self.enter(live, &caller);
                 let (here, greet) =
                     (self.seats_here(), Deed::Greet { caller, since, reply: Some(reply) });
-                seating.iter().try_for_each(|event| self.record(live, at, event, None))?;
+                if let Some(event) = &seating {
+                    self.record(live, at, event, None)?;
+                }
                 // A player who is back may close their socket to another node as soon as they are
                 // greeted, so the store must know of this one by then.
                 let Some(cluster) = live.host.store.cluster().filter(|_| here != before) else {
@@ -253,7 +266,9 @@ impl Table {
             }
             Ruling::Exit(vacating) => {
                 self.exit(live, &reply.caller);
-                vacating.iter().try_for_each(|event| self.record(live, at, event, None))?;
+                if let Some(event) = &vacating {
+                    self.record(live, at, event, None)?;
+                }
                 self.send(live, done(reply));
             }
             Ruling::Done => self.send(live, done(reply)),

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use super::mailbox::{Caller, Reply};
+use super::mailbox::Caller;
+use super::reply::Reply;
 use super::retry;
 use crate::engine::endpoint::{Response, Urgency};
 use crate::engine::room::Room;

@@ -8,7 +8,8 @@ use sha2::{Digest, Sha256};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use super::mailbox::{Caller, Reply};
+use super::mailbox::Caller;
+use super::reply::Reply;
 use super::task::Deed;
 use super::{draw_secrets, matching, retry};
 use crate::engine::endpoint::{Account, Urgency};
@@ -49,7 +50,9 @@ pub(super) async fn seek(host: Arc<Host>, request: request::Seek, reply: Reply) 
         return discard(&host, seek.id);
     }
     let reply = host.rooms.seekers.lock().get_mut(&seek.id).and_then(|seeker| seeker.reply.take());
-    reply.into_iter().for_each(|reply| reply.finish(Ok(())));
+    if let Some(reply) = reply {
+        reply.finish(Ok(()));
+    }
     matching::schedule(&host, seek.terms.clone());
 }
 
@@ -114,7 +117,9 @@ pub(super) async fn withdraw(host: &Arc<Host>, caller: &Caller) -> Result<(), Er
 
 /// The same for a connection that has closed, or has signed in as someone else.
 pub(super) fn abandon(host: &Arc<Host>, caller: &Caller) {
-    seek_of(host, caller).into_iter().for_each(|seek| discard(host, seek));
+    if let Some(seek) = seek_of(host, caller) {
+        discard(host, seek);
+    }
 }
 
 fn discard(host: &Arc<Host>, seek: Uuid) {
@@ -133,7 +138,9 @@ pub(super) fn meet(host: &Arc<Host>, seek: Uuid, room: Uuid) {
     let Some(Seeker { caller, reply, .. }) = host.rooms.seekers.lock().remove(&seek) else {
         return;
     };
-    reply.into_iter().for_each(|reply| reply.finish(Ok(())));
+    if let Some(reply) = reply {
+        reply.finish(Ok(()));
+    }
     super::send(host, room, Deed::Usher(caller));
     discard(host, seek);
 }

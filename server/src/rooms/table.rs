@@ -1,4 +1,4 @@
-//! A loaded room at work: records each event, has it stored, and tells the readers.
+//! A loaded room at work: does its tasks, and records the events that they and the time bring.
 //!
 //! Any step may be interrupted, and is then done again on a thread with more time.
 
@@ -8,22 +8,21 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use uuid::Uuid;
 
-use super::delivery::{Delivery, Outbox};
-use super::draw_secrets;
+use super::delivery::Outbox;
 use super::live::LiveRoom;
-use super::mailbox::{Caller, Reply, Topic};
+use super::mailbox::{Caller, Topic};
 use super::pacing::Pace;
 use super::presence::Presence;
 use super::replica::Replica;
+use super::reply::Reply;
 use super::task::{Deed, Task};
-use crate::Host;
 use crate::engine::endpoint::Account;
-use crate::engine::room::{Audience, Event, Millis, Room};
+use crate::engine::room::{Event, Millis, Room};
 use crate::engine::session::Failure;
 use crate::engine::worker::Worker;
 use crate::pool::Payer;
 use crate::protocol::{Error, RoomStatus};
-use crate::store::{Append, Lineage, Stored, now};
+use crate::store::{Lineage, Stored, now};
 
 /// Why a table has stopped short of its last task.
 pub(super) enum Halt {
@@ -61,10 +60,10 @@ pub(super) struct Table {
     pub lineage: Lineage,
     pub pace: Pace,
     /// Set from when an event is recorded until it is published, with the reply that it is.
-    unpublished: Option<Option<Reply>>,
+    pub unpublished: Option<Option<Reply>>,
     /// As last published.
-    status: RoomStatus,
-    has_rematch: bool,
+    pub status: RoomStatus,
+    pub has_rematch: bool,
     memory: Account,
 }
 
@@ -208,83 +207,6 @@ impl Table {
         count
     }
 
-    /// Encodes the latest event's update for each audience. Only then is anything stored or sent.
-    fn publish(&mut self, live: &Arc<LiveRoom>, worker: &mut Worker) -> Result<(), Failure> {
-        let Some(reply) = &self.unpublished else { return Ok(()) };
-        let (host, seq) = (&live.host, self.room.seq());
-        let spectators = if self.room.change().state { self.spectators(live) } else { 0 };
-        let asker = reply.as_ref().map(|reply| reply.caller.clone());
-        let is_pushed_to = |reader: &&Reader| {
-            reader.is_greeted
-                && asker.as_ref().is_none_or(|asker| !asker.shares_connection(&reader.caller))
-        };
-        let audience = |reader: &Reader| Audience { view: reader.caller.view, seat: reader.seat };
-        let askers = asker.as_ref().map(|asker| Audience {
-            view: asker.view,
-            seat: self.room.seat_of(&asker.user.player),
-        });
-        let mut updates: Vec<(Audience, Arc<[u8]>)> = Vec::new();
-        for audience in self.readers.iter().filter(is_pushed_to).map(audience).chain(askers) {
-            if updates.iter().all(|&(known, _)| known != audience) {
-                updates.push((audience, self.room.update(audience, spectators, worker)?.into()));
-            }
-        }
-        let next =
-            self.room.next_room().filter(|_| !self.has_rematch).map(super::parse_id).transpose()?;
-        if seq >= self.outbox.stored {
-            let successor = next.map(|id| self.rematch(host, id, worker)).transpose()?;
-            self.store(live, successor, spectators);
-        }
-        (self.status, self.has_rematch) = (self.room.status(), self.room.next_room().is_some());
-
-        let update = |audience| {
-            &updates.iter().find(|&&(known, _)| known == audience).expect("all are encoded").1
-        };
-        if let Some((reply, audience)) = self.unpublished.take().flatten().zip(askers) {
-            self.outbox.send(host, seq, Delivery::Reply(reply.with_push(update(audience))));
-        }
-        for reader in self.readers.iter().filter(is_pushed_to) {
-            self.outbox.send(
-                host,
-                seq,
-                Delivery::Push(reader.caller.clone(), update(audience(reader)).clone()),
-            );
-        }
-        for (next, reader) in
-            next.iter().flat_map(|&next| self.readers.iter().map(move |reader| (next, reader)))
-        {
-            self.outbox.send(host, seq, Delivery::Transfer(reader.caller.clone(), next));
-        }
-        Ok(())
-    }
-
-    /// The founding of the rematch that the latest event agreed on.
-    fn rematch(&self, host: &Host, id: Uuid, worker: &mut Worker) -> Result<Box<Append>, Failure> {
-        let founding = self.room.rematch(draw_secrets()).into();
-        let next = Room::found(host.registry, id.to_string(), founding, now(), worker)?;
-        Ok(latest_append(host, id, &next, (RoomStatus::Waiting, 0)).into())
-    }
-
-    fn store(&mut self, live: &Arc<LiveRoom>, successor: Option<Box<Append>>, spectators: usize) {
-        let (host, seq, lineage) = (&live.host, self.room.seq(), self.lineage.clone());
-        let append = latest_append(host, live.id, &self.room, (self.status, spectators));
-        if append.state.is_some() {
-            // Other nodes must not hear of an arrival before they can see that it is true.
-            self.presence.elsewhere(live, self.seats_here());
-        }
-        let (append, room) =
-            (Append { successor, lineage: lineage.clone(), ..append }, live.clone());
-        let then = move |stored| {
-            if room.host.store.is_durable || stored != Stored::Yes {
-                _ = room.submit(Task { at: now(), deed: Deed::Stored { seq, stored, lineage } });
-            }
-        };
-        host.store.append(append, Box::new(then));
-        if !host.store.is_durable {
-            self.outbox.confirm(host, seq);
-        }
-    }
-
     pub fn unstored(&self) -> usize {
         self.room.seq() + 1 - self.outbox.stored
     }
@@ -321,26 +243,4 @@ pub(super) struct Remains {
     pub told: usize,
     /// Those that have had no reply.
     pub requests: Vec<Task>,
-}
-
-/// `previous` is the room's status before its latest event.
-pub(super) fn latest_append(
-    host: &Host,
-    id: Uuid,
-    room: &Room,
-    (previous, spectators): (RoomStatus, usize),
-) -> Append {
-    let (change, entry) = (room.change(), |seq| room.entry(seq).to_vec());
-    Append {
-        room: id,
-        seq: room.seq(),
-        entry: entry(room.seq()),
-        due: room.due(&host.limits),
-        is_attended: room.is_attended(),
-        state: change.state.then(|| (room.state(now(), spectators).into(), previous)),
-        places: (previous != room.status()).then(|| room.rated_places()).flatten(),
-        mention: change.mention.clone(),
-        rewritten: change.rewritten.iter().map(|&seq| (seq, entry(seq))).collect(),
-        ..Append::default()
-    }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
-use super::mailbox::{Caller, Reply};
+use super::mailbox::Caller;
+use super::reply::Reply;
 use crate::engine::endpoint::Slot;
 use crate::engine::room::{Event, Millis, Purpose};
 use crate::protocol::Error;

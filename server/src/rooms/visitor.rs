@@ -8,7 +8,8 @@ use std::task::Context;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use uuid::Uuid;
 
-use super::mailbox::{Caller, Holds, Mail, Mailbox, Outgoing, Reply, Topic};
+use super::mailbox::{Caller, Holds, Mail, Mailbox, Outgoing, Topic};
+use super::reply::Reply;
 use super::task::{Ask, Deed, Task};
 use super::{
     check_chatter, check_founding, check_space, consult, draw_secrets, lobby, moderation, parse_id,
@@ -288,7 +289,7 @@ impl Visitor {
                     super::send(&self.host, room, Deed::Greet { caller, since: None, reply: None });
                 }
                 Mail::Reply { response, holds, weight } => {
-                    response.error.inspect(|&code| self.host.metrics.count_error(code));
+                    self.host.metrics.count_reply(&response);
                     self.owed -= weight;
                     self.release(holds);
                     return Some(Heard { message: Outgoing::Own(response.json), weight });

@@ -1,7 +1,7 @@
-//! Follows a client's frames, to find when the WebSocket library holds no part of a message.
+//! Follows a client's frames, to know how much of a message the WebSocket library holds.
 //!
 //! The library's read buffer keeps the size of the largest frame for as long as it lives, and cannot
-//! be looked into. Between messages it can be replaced.
+//! be looked into. Between messages it can be dropped.
 
 use std::io::Cursor;
 
@@ -17,7 +17,8 @@ pub(super) struct Inflow {
     header_bytes: usize,
     payload_left: u64,
     awaits_fragment: bool,
-    pub largest_frame: u64,
+    /// What has come since the last message ended.
+    pub unfinished_bytes: usize,
 }
 
 impl Inflow {
@@ -31,6 +32,8 @@ impl Inflow {
             self.payload_left -= payload;
             let used = if payload > 0 { payload as usize } else { self.note_header(bytes) };
             bytes = &bytes[used..];
+            self.unfinished_bytes =
+                if self.is_between_messages() { 0 } else { self.unfinished_bytes + used };
         }
     }
 
@@ -47,7 +50,6 @@ impl Inflow {
             self.awaits_fragment = !header.is_final;
         }
         (self.header_bytes, self.payload_left) = (0, length);
-        self.largest_frame = self.largest_frame.max(length);
         cursor.position() as usize - known
     }
 }
@@ -73,8 +75,9 @@ mod tests {
                 inflow.note(chunk);
                 read += chunk.len();
                 assert_eq!(inflow.is_between_messages(), ends.contains(&read), "{size} {read}");
+                let last_end = ends.iter().rfind(|&&end| end <= read).unwrap_or(&0);
+                assert_eq!(inflow.unfinished_bytes, read - last_end, "{size} {read}");
             }
-            assert_eq!(inflow.largest_frame, 65_536);
         }
     }
 }

@@ -29,8 +29,10 @@ use crate::tls::Stream;
 use crate::transport::{Conversation, Input, Transport, too_large};
 use crate::{Driver, Host};
 
-/// Every connection keeps a read buffer, and the library's default is 128 KiB.
+/// The library clears its whole buffer before each read, and its default is 128 KiB.
 const READ_BUFFER_BYTES: usize = 4 << 10;
+/// A message that is still arriving may take this much even when the memory is used up.
+const SMALL_MESSAGE_BYTES: usize = 64 << 10;
 /// A client that pings and never reads is no longer read once this many pongs wait for it.
 const MOST_UNSENT_CONTROLS: usize = 256;
 /// How long a closing connection is given to take its last replies.
@@ -70,15 +72,7 @@ pub(crate) async fn serve(
     ticket: &Ticket,
     shutdown: CancellationToken,
 ) {
-    let most = Some(usize::try_from(host.limits.request_bytes).unwrap_or(usize::MAX));
-    let config = WebSocketConfig::default()
-        .read_buffer_size(READ_BUFFER_BYTES)
-        .max_message_size(most)
-        .max_frame_size(most);
-    let wire = Wire::new(stream, &read_already);
-    let framing = WebSocketContext::from_partially_read(read_already, Role::Server, Some(config));
-    let socket =
-        Socket { wire, framing, unsent_controls: 0, heard: false, pinged_at: None, lag: None };
+    let socket = Socket::new(stream, read_already, host.limits.request_bytes);
     let mut conversation =
         Conversation::new(socket, Driver::new(host.clone(), Some(ticket.address)));
     let _counted = host.metrics.connection();
@@ -113,15 +107,17 @@ async fn converse(
             Due::Close => return Poll::Ready(Err(Stop::Silent)),
         }
         let talked = conversation.poll(context);
+        if conversation.transport.wire.inflow.unfinished_bytes > SMALL_MESSAGE_BYTES
+            && let Err(error) = host.check_memory("a large message")
+        {
+            return Poll::Ready(Err(Stop::Refused(error)));
+        }
         if mem::take(&mut conversation.transport.heard) {
             pulse.note_heard();
         }
-        conversation
-            .transport
-            .lag
-            .take()
-            .into_iter()
-            .for_each(|lag| conversation.driver.set_lag(lag));
+        if let Some(lag) = conversation.transport.lag.take() {
+            conversation.driver.set_lag(lag);
+        }
         if mem::take(&mut conversation.driver.wants_lag)
             && conversation.transport.pinged_at.is_none()
         {
@@ -150,12 +146,16 @@ async fn close(
         Stop::Oversized => {
             (CloseCode::Size, "the message is too large", Some(too_large(&host.limits)))
         }
-        Stop::Refused(ref error) => (CloseCode::Again, "too many connections", Some(error.clone())),
+        Stop::Refused(ref error) => {
+            (CloseCode::Again, "the server is too busy", Some(error.clone()))
+        }
         Stop::Violation(code) => (code, "not valid WebSocket", None),
     };
     conversation.wind_up();
     if matches!(stop, Stop::Shutdown) || error.is_some() {
-        error.into_iter().for_each(|error| conversation.driver.refuse(error));
+        if let Some(error) = error {
+            conversation.driver.refuse(error);
+        }
         poll_fn(|context| conversation.poll(context)).await?;
     }
     let Conversation { transport: mut socket, driver, .. } = conversation;
@@ -172,7 +172,10 @@ async fn close(
 
 struct Socket {
     wire: Wire,
-    framing: WebSocketContext,
+    config: WebSocketConfig,
+    /// `None` between messages. So an idle connection has no read buffer, and a busy one gets memory
+    /// that is still in the processor's cache.
+    framing: Option<Box<WebSocketContext>>,
     /// The control frames that wait for a client that is not reading.
     unsent_controls: usize,
     heard: bool,
@@ -183,6 +186,24 @@ struct Socket {
 }
 
 impl Socket {
+    fn new(stream: Stream, read_already: Vec<u8>, most_bytes: u64) -> Self {
+        let most = Some(usize::try_from(most_bytes).unwrap_or(usize::MAX));
+        let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BUFFER_BYTES)
+            .max_message_size(most)
+            .max_frame_size(most);
+        let wire = Wire::new(stream, &read_already);
+        let framing =
+            WebSocketContext::from_partially_read(read_already, Role::Server, Some(config));
+        let framing = Some(framing.into());
+        Self { wire, config, framing, unsent_controls: 0, heard: false, pinged_at: None, lag: None }
+    }
+
+    fn framed(&mut self) -> (&mut WebSocketContext, &mut Wire) {
+        let fresh = || WebSocketContext::new(Role::Server, Some(self.config)).into();
+        (self.framing.get_or_insert_with(fresh), &mut self.wire)
+    }
+
     fn ping(&mut self) {
         self.pinged_at.get_or_insert_with(Instant::now);
         self.send_control(Message::Ping(Bytes::new()));
@@ -190,19 +211,11 @@ impl Socket {
 
     /// Never waits, since the wire takes all that it is given.
     fn send_control(&mut self, frame: Message) {
+        let (framing, wire) = self.framed();
         // After the client's close frame ours is refused, and the flush adds the library's echo.
-        _ = self.framing.write(&mut self.wire, frame);
-        _ = self.framing.flush(&mut self.wire);
+        _ = framing.write(wire, frame);
+        _ = framing.flush(wire);
         self.unsent_controls += 1;
-    }
-
-    /// Frees a read buffer that a large frame has swollen. All that came must have been read.
-    fn shrink(&mut self) {
-        let inflow = &mut self.wire.inflow;
-        if inflow.largest_frame > READ_BUFFER_BYTES as u64 && inflow.is_between_messages() {
-            inflow.largest_frame = 0;
-            self.framing = WebSocketContext::new(Role::Server, Some(*self.framing.get_config()));
-        }
     }
 }
 
@@ -214,9 +227,10 @@ impl Transport for Socket {
             ready!(self.poll_flush(context))?;
         }
         self.wire.reader.clone_from(context.waker());
-        let message = match self.framing.read(&mut self.wire) {
+        let (framing, wire) = self.framed();
+        let message = match framing.read(wire) {
             Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => {
-                self.shrink();
+                self.framing.take_if(|_| self.wire.inflow.is_between_messages());
                 return Poll::Pending;
             }
             read => read?,
@@ -253,7 +267,7 @@ impl Transport for Socket {
         Poll::Ready(Ok(()))
     }
 
-    fn unsent_bytes(&self) -> usize {
+    fn held_bytes(&self) -> usize {
         self.wire.held_bytes()
     }
 }

@@ -45,7 +45,7 @@ impl Wire {
     }
 
     pub fn held_bytes(&self) -> usize {
-        self.buffer.len()
+        self.buffer.len() + self.inflow.unfinished_bytes
     }
 
     pub fn is_full(&self) -> bool {

@@ -1,7 +1,8 @@
 //! The store's time, and when it was being served, so that other time can be charged to nobody.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicI64, Ordering::SeqCst};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use parking_lot::RwLock;
 
@@ -12,12 +13,23 @@ pub(super) const LONGEST_GAP: Millis = 5000;
 /// The outages that a server reads when it starts.
 pub(super) const OUTAGES_REMEMBERED: i64 = 10_000;
 
-/// How far a database's clock is ahead of this machine's.
+/// The store's time runs on the monotonic clock, so setting the system's back stops no game.
+static STARTED: LazyLock<(Instant, Duration)> = LazyLock::new(|| (Instant::now(), system_time()));
+/// How far the store's time has been set ahead of that.
 static SKEW: AtomicI64 = AtomicI64::new(0);
 
+fn system_time() -> Duration {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
+}
+
 pub(crate) fn now() -> Millis {
-    let since = SystemTime::now().duration_since(UNIX_EPOCH);
-    since.map_or(0, |since| since.as_millis() as Millis) + SKEW.load(SeqCst)
+    let (instant, time) = *STARTED;
+    (time + instant.elapsed()).as_millis() as Millis + SKEW.load(SeqCst)
+}
+
+/// Follows the system's clock if that is ahead, as it is after the machine has slept.
+pub(super) fn catch_up() {
+    SKEW.fetch_add((system_time().as_millis() as Millis - now()).max(0), SeqCst);
 }
 
 /// Follows a clock that said `told` at some time between `asked_at` and now.

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use grounded_decision_tests::Server;
+use grounded_decision_tests::{Server, eventually};
 use serde_json::json;
 
 const FINAL: u8 = 0x80;
@@ -117,4 +117,24 @@ fn an_idle_connection_keeps_nothing_of_a_large_message() {
     });
     let grown = server.resident_kib().saturating_sub(before);
     assert!(grown < 40 << 10, "{grown} KiB");
+}
+
+#[test]
+fn a_message_that_is_still_arriving_counts_towards_the_memory_limit() {
+    let server = Server::start(&["--max-total-memory", "1MiB"]);
+    let begun = |fragments: usize| {
+        let mut client = server.connect();
+        for first in [TEXT].into_iter().chain(vec![MORE; fragments - 1]) {
+            client.0.get_mut().write_all(&frame(first, &[b' '; 50_000])).unwrap();
+        }
+        client
+    };
+    let mut within = begun(15);
+    eventually(|| server.metric("grounded_held_bytes") >= 750_000.0);
+    let mut beyond = begun(15);
+    assert_eq!(beyond.receive()["reason"], "total_memory");
+    assert_eq!(beyond.close_code(), 1013);
+    within.0.get_mut().write_all(&frame(FINAL | MORE, br#"{"type":"ping"}"#)).unwrap();
+    assert_eq!(within.receive()["type"], "pong");
+    eventually(|| server.metric("grounded_held_bytes") == 0.0);
 }

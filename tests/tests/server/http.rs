@@ -1,9 +1,11 @@
 //! The HTTP routes, and who may connect.
 
+use std::io::{Read, Write};
+use std::net::TcpStream;
 use std::process::Command;
 
 use grounded_decision_tests::tungstenite::client::{IntoClientRequest, client};
-use grounded_decision_tests::{Server, binary};
+use grounded_decision_tests::{PATIENCE, Server, binary};
 use serde_json::json;
 
 #[test]
@@ -50,4 +52,18 @@ fn a_port_in_use_is_a_failure_that_names_it() {
         .unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8(output.stderr).unwrap().contains(&server.address));
+}
+
+#[test]
+fn a_request_that_never_ends_is_dropped_on_either_port() {
+    let server = Server::start(&["--max-handshake-seconds", "1"]);
+    let begun = [&server.address, server.metrics_address.as_ref().unwrap()].map(|address| {
+        let mut stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.write_all(b"GET /metrics HTTP/1.1\r\nHost: ").unwrap();
+        stream
+    });
+    for mut stream in begun {
+        assert_eq!(stream.read(&mut [0]).unwrap(), 0);
+    }
 }

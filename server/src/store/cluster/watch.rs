@@ -38,7 +38,9 @@ impl Listening {
 impl Drop for Listening {
     fn drop(&mut self) {
         self.node.rooms.lock().remove(&self.room);
-        self.subscription.iter().for_each(AbortHandle::abort);
+        if let Some(subscription) = &self.subscription {
+            subscription.abort();
+        }
     }
 }
 

@@ -88,7 +88,9 @@ async fn commit(node: &Node, heart: &mut Heart, gathered: Gathered) {
             results = store(node, &appends, &attended).await?;
             let stored =
                 || appends.iter().zip(&results).filter(|(_, stored)| **stored == Stored::Yes);
-            node.bus.iter().for_each(|bus| stored().for_each(|(append, _)| bus.publish(append)));
+            if let Some(bus) = &node.bus {
+                stored().for_each(|(append, _)| bus.publish(append));
+            }
             let states =
                 stored().flat_map(|(append, _)| append.chain()).flat_map(|append| &append.state);
             let players = HashSet::<&str>::from_iter(states.flat_map(|(state, _)| members(state)));

@@ -13,7 +13,7 @@ use super::index::{self, Tally};
 use super::{Journal, Op, database};
 use crate::engine::room::Millis;
 use crate::protocol::Limits;
-use crate::store::uptime::OUTAGES_REMEMBERED;
+use crate::store::uptime::{OUTAGES_REMEMBERED, catch_up};
 use crate::store::{Append, Facts, Herald, Place, StoreError, StoreOptions, Stored, Tidings, now};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -153,6 +153,7 @@ impl Writer {
         appends: &[Append],
         tidings: &mut Vec<Tidings>,
     ) -> Result<Vec<Stored>, StoreError> {
+        catch_up();
         let (now, uptime, mut tally) = (now(), &self.facts.uptime, Tally::new());
         let outage_since = (!uptime.is_unbroken(now)).then_some(self.last_commit);
         let is_beat = outage_since.is_some() || Instant::now() >= self.next_beat;
@@ -178,15 +179,16 @@ impl Writer {
             }
             if is_settling {
                 journal.settle()?;
-                self.options
-                    .kept_since(now)
-                    .into_iter()
-                    .try_for_each(|time| journal.purge(time))?;
+                if let Some(time) = self.options.kept_since(now) {
+                    journal.purge(time)?;
+                }
             }
             Ok(stored)
         })?;
         self.last_commit = now;
-        outage_since.into_iter().for_each(|since| uptime.note_outage((since, now)));
+        if let Some(since) = outage_since {
+            uptime.note_outage((since, now));
+        }
         uptime.note_commit(now);
         self.count(tally);
         if is_beat {

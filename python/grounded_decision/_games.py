@@ -1,6 +1,7 @@
 """Many games of one spec on one connection, stepped together and seen as arrays."""
 
 from binascii import a2b_base64
+from bisect import insort
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -35,6 +36,8 @@ class Seen:
     truncated: Flags
     overridden: Flags
     illegal: Flags
+    # The games that are terminated or truncated, in order.
+    ended: list[int]
 
 
 class Games:
@@ -56,7 +59,7 @@ class Games:
             self.close()
             raise
         assert info.space
-        self.space = info.space
+        self.space, self._players = info.space, len(info.seats)
         self.seats = [seat.seat for seat in info.seats if seat.human]
         depth = len(self.space.codes) + len(self.space.extra)
         self._one_hot = np.eye(len(self.space.codes), depth, dtype=np.float32)
@@ -101,25 +104,26 @@ class Games:
             raise ValueError(
                 f"expected a whole number for each of {self.count} games, not {chosen!r}"
             )
-        has_ended = before.terminated | before.truncated
-        if not (has_ended | ((actions >= 0) & (actions < self.space.actions))).all():
-            raise ValueError(f"actions go from 0 to {self.space.actions - 1}, unlike {chosen!r}")
-        is_legal = before.masks[np.arange(self.count), np.where(has_ended, 0, actions)]
-        illegal = ~has_ended & (is_legal == 0)
+        # Plain lists, since NumPy's cost for each call would be most of a lone game's step.
         played: list[int | None] = actions.tolist()
-        restarted, refused = has_ended.nonzero()[0].tolist(), illegal.nonzero()[0].tolist()
-        for game in restarted:
+        for game in before.ended:
             played[game] = None
+        count, masks, refused = self.space.actions, before.masks.data, list[int]()
+        for game, action in enumerate(played):
+            if action is not None and not 0 <= action < count:
+                raise ValueError(f"actions go from 0 to {count - 1}, unlike {chosen!r}")
+            if action is not None and not masks[game, action]:
+                refused.append(game)
+                # The gate judges a legal action in its place.
+                played[game] = int(before.masks[game].argmax()) if self._spec.guarded else None
+        seen = self._seen = self._ask(played, self._openings(before.ended, rng))
         for game in refused:
-            # The gate judges a legal action in its place.
-            played[game] = int(before.masks[game].argmax()) if self._spec.guarded else None
-        seen = self._seen = self._ask(played, self._openings(restarted, rng))
-        seen.illegal = illegal
-        if self._spec.guarded:
-            seen.overridden |= illegal
-        elif refused:
-            seen.terminated |= illegal
-            seen.rewards[illegal, before.seats[illegal]] = FORFEIT
+            seen.illegal[game] = True
+            if self._spec.guarded:
+                seen.overridden[game] = True
+            else:
+                seen.terminated[game], seen.rewards[game, before.seats[game]] = True, FORFEIT
+                insort(seen.ended, game)
         return seen
 
     def look(self, seat: int) -> Seen:
@@ -143,21 +147,28 @@ class Games:
         self, actions: list[int | None], openings: list[OpenRequest], seat: int | None = None
     ) -> Seen:
         reply = self._link.request(BatchRequest(actions, seat=seat), BatchReply, after=openings)
+        count, space = self.count, self.space
 
-        def array(text: str, kind: str) -> NDArray[Any]:
-            return np.frombuffer(a2b_base64(text), kind).reshape(self.count, -1)
+        def array(text: str, kind: str, *shape: int) -> NDArray[Any]:
+            return np.ndarray((count, *shape), kind, a2b_base64(text))
 
-        grids = array(reply.grids, "u1").reshape(self.count, *self._shape[:2])
-        planes = self._one_hot.take(grids, axis=0)
-        if self.space.extra:
-            planes[..., len(self.space.codes) :] = array(reply.extras, "<f4")[:, None, None]
-        masks = np.unpackbits(array(reply.masks, "u1"), 1, self.space.actions, "little")
-        terminated, truncated, overridden, illegal = np.zeros((4, self.count), np.bool_)
-        for ended in reply.ended:
-            (truncated if ended.outcome.cut_off else terminated)[ended.game] = True
-        if reply.overridden:
-            overridden[reply.overridden] = True
-        seats, rewards = array(reply.seats, "u1")[:, 0], array(reply.rewards, "<f4").copy()
-        return Seen(
-            planes, masks.view(np.int8), seats, rewards, terminated, truncated, overridden, illegal
+        planes = self._one_hot.take(array(reply.grids, "u1", space.rows, space.columns), 0)
+        if space.extra:
+            planes[..., len(space.codes) :] = array(reply.extras, "<f4", 1, 1, len(space.extra))
+        packed = array(reply.masks, "u1", (space.actions + 7) // 8)
+        seen = Seen(
+            planes,
+            np.unpackbits(packed, 1, space.actions, "little").view(np.int8),
+            array(reply.seats, "u1"),
+            array(reply.rewards, "<f4", self._players).copy(),
+            terminated=np.zeros(count, np.bool_),
+            truncated=np.zeros(count, np.bool_),
+            overridden=np.zeros(count, np.bool_),
+            illegal=np.zeros(count, np.bool_),
+            ended=[ended.game for ended in reply.ended],
         )
+        for ended in reply.ended:
+            (seen.truncated if ended.outcome.cut_off else seen.terminated)[ended.game] = True
+        for game in reply.overridden:
+            seen.overridden[game] = True
+        return seen

@@ -40,7 +40,7 @@ class Env(gymnasium.Env[Planes, np.int64]):
         return self._first(self._games.restart(self.np_random))
 
     def step(self, action: np.int64 | int) -> tuple[Planes, SupportsFloat, bool, bool, Info]:
-        if self._games.seen.terminated[0] or self._games.seen.truncated[0]:
+        if self._games.seen.ended:
             raise gymnasium.error.ResetNeeded("the game has ended; call reset()")
         seen = self._games.step(np.array([action]), self.np_random)
         (planes, info), reward = self._first(seen), float(seen.rewards[0, self._games.seats[0]])

@@ -54,14 +54,14 @@ class Env(AECEnv[str, Observation, int | None]):
         seen = self._games.step(np.array([action]), self._rng)
         self._cumulative_rewards[actor] = 0.0
         self.infos[actor] = {
-            "overridden": bool(seen.overridden[0]),
-            "illegal": bool(seen.illegal[0]),
+            "overridden": seen.overridden.item(),
+            "illegal": seen.illegal.item(),
         }
         self._take_in(seen)
 
     def observe(self, agent: str) -> Observation:
         seen, seat = self._games.seen, self._seats[agent]
-        seen = seen if seen.seats[0] == seat else self._games.look(seat)
+        seen = seen if seen.seats.item() == seat else self._games.look(seat)
         return {"observation": seen.planes[0].copy(), "action_mask": seen.masks[0].copy()}
 
     def render(self) -> str | None:
@@ -75,9 +75,9 @@ class Env(AECEnv[str, Observation, int | None]):
     def _take_in(self, seen: Seen) -> None:
         rewards = seen.rewards[0].tolist()
         self.rewards = {agent: rewards[seat] for agent, seat in self._seats.items()}
-        self.terminations = dict.fromkeys(self.agents, bool(seen.terminated[0]))
-        self.truncations = dict.fromkeys(self.agents, bool(seen.truncated[0]))
-        self.agent_selection = f"player_{seen.seats[0]}"
+        self.terminations = dict.fromkeys(self.agents, seen.terminated.item())
+        self.truncations = dict.fromkeys(self.agents, seen.truncated.item())
+        self.agent_selection = f"player_{seen.seats.item()}"
         self._accumulate_rewards()
         if self.render_mode == "human":
             self.render()

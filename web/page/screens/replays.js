@@ -149,6 +149,36 @@ async function showReplay({ root, signal }, replay, about) {
   if (!prefersStillness() && replay.length > 1) timeline.playback.play();
 }
 
+/** SGF's codes in words. PDN's tags are words already. */
+const SGF_TAGS = new Map(
+  Object.entries({
+    AN: "Annotator",
+    AP: "Program",
+    BR: "Black's rank",
+    BT: "Black's team",
+    C: "Comment",
+    CP: "Copyright",
+    DT: "Date",
+    EV: "Event",
+    GC: "About",
+    GN: "Game",
+    HA: "Handicap",
+    ON: "Opening",
+    OT: "Overtime",
+    PB: "Black",
+    PC: "Place",
+    PW: "White",
+    RE: "Result",
+    RO: "Round",
+    RU: "Rules",
+    SO: "Source",
+    TM: "Time",
+    US: "Entered by",
+    WR: "White's rank",
+    WT: "White's team",
+  }),
+);
+
 /**
  * The games of a PDN or SGF file, one at a time.
  * @param {Visit} visit
@@ -174,7 +204,10 @@ function showRecords({ root, signal }, fileName, games) {
     const { signal } = (viewing = new AbortController());
     const { spec, tags, problem: fault } = games[choice.selectedIndex];
     const audit = spec && h("p", {}, linkButton("Audit", specAddress("audit", spec), "small"));
-    const record = () => card("This record", chooser, definitions(Object.entries(tags)), audit);
+    const facts = definitions(
+      Object.entries(tags).map(([tag, value]) => [SGF_TAGS.get(tag) ?? tag, value]),
+    );
+    const record = () => card("This record", chooser, facts, audit);
     if (!spec) return void fill(root, heading(fileName), problem(fault), record());
     const session = await openSession(spec, signal);
     const table = new Table(session.info, session.frame);

@@ -8,6 +8,7 @@ mod fairness;
 mod floor;
 mod idle;
 mod playouts;
+mod refusals;
 mod replays;
 mod requests;
 mod soak;
@@ -49,6 +50,8 @@ enum Benchmark {
     Cluster,
     /// Every game through every request, view and command
     Requests,
+    /// The slowest refusals of requests as large as a message may be
+    Refusals,
     /// Memory, open files and a player's latency among badly behaved clients
     Soak {
         #[arg(default_value_t = 1200)]
@@ -74,6 +77,7 @@ fn main() {
         Benchmark::Replays => replays::run(),
         Benchmark::Crowds => crowds::run(),
         Benchmark::Requests => requests::run(),
+        Benchmark::Refusals => refusals::run(),
         Benchmark::Soak { seconds } => soak::run(seconds),
         Benchmark::Playouts { seed, game, size } => playouts::run(game, size, seed),
         Benchmark::Floor { reply_bytes } => floor::serve(reply_bytes),

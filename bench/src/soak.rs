@@ -8,12 +8,16 @@ use std::time::{Duration, Instant};
 use grounded_decision_tests::{Client, Server, endless_game, move_request, shuttle};
 use serde_json::json;
 
-use crate::{durable_server, quantile, scratch_folder, verdict};
+use crate::{durable_server, floor, quantile, scratch_folder, verdict};
 
 const PERIODS: u32 = 10;
 const MOST_SLOWDOWN: f64 = 3.0;
 /// Short, so that the server must reap many generations of sockets.
 const SILENCE: Duration = Duration::from_secs(10);
+
+/// The echo is an idle process of its own, so it shows what busy cores alone cost a round trip.
+const TRIPS: [&str; 3] = ["a move in a session", "a move in a room", "an echo"];
+const ECHO_BYTES: usize = 3000;
 
 /// Each is played again and again, on a thread of its own.
 const NUISANCES: [fn(&Server); 6] =
@@ -90,9 +94,11 @@ fn round_trip(client: &mut Client, request: String) -> f64 {
     started.elapsed().as_secs_f64() * 1e3
 }
 
-/// The median and 99th percentile in ms, of a move in a session and of one in a room.
-fn play_well(server: &Server, time: Duration) -> [[f64; 2]; 2] {
-    let (started, mut samples) = (Instant::now(), [Vec::new(), Vec::new()]);
+/// The median and 99th percentile in ms, for each of [`TRIPS`].
+fn play_well(server: &Server, time: Duration) -> [[f64; 2]; 3] {
+    let floor = floor::start(ECHO_BYTES);
+    let mut echo = floor.connect_to("/echo");
+    let (started, mut samples) = (Instant::now(), TRIPS.map(|_| Vec::new()));
     while started.elapsed() < time {
         let (room, mut players) = server.started::<2>(endless_game(), json!({}));
         players[0].wait_for(|push| push["state"]["status"] == "playing");
@@ -104,13 +110,14 @@ fn play_well(server: &Server, time: Duration) -> [[f64; 2]; 2] {
             let request = move_request(&room, version, shuttle(version)).to_string();
             samples[1].push(round_trip(&mut players[version % 2].client, request));
             players[1 - version % 2].client.read();
+            samples[2].push(round_trip(&mut echo, submit.to_string()));
         }
     }
     samples.map(|mut samples| [0.5, 0.99].map(|share| quantile(&mut samples, share)))
 }
 
-/// Prints a row, and gives its two 99th percentiles.
-fn report(server: &Server, name: &str, latencies: [[f64; 2]; 2]) -> [f64; 2] {
+/// Prints a row, and gives its 99th percentiles.
+fn report(server: &Server, name: &str, latencies: [[f64; 2]; 3]) -> [f64; 3] {
     let files = std::fs::read_dir(format!("/proc/{}/fd", server.process.id())).unwrap().count();
     let times = latencies.map(|[median, slow]| format!("{median:9.2} /{slow:6.2}")).concat();
     println!("{name:10}{:6}{files:7}{times}", server.resident_kib() >> 10);
@@ -121,9 +128,9 @@ pub fn run(seconds: u64) {
     let (folder, period) = (scratch_folder(), Duration::from_secs(seconds) / PERIODS);
     let server = &durable_server(folder.path(), SILENCE);
     println!("Round trips in ms, as median / 99th percentile");
-    println!("seconds      MiB  files     in a session        in a room");
+    println!("seconds      MiB  files     in a session        in a room          an echo");
     let quiet = report(server, "quiet", play_well(server, period / 4));
-    let (is_over, mut worst) = (&AtomicBool::new(false), [0.0_f64; 2]);
+    let (is_over, mut worst) = (&AtomicBool::new(false), [0.0_f64; 3]);
     thread::scope(|scope| {
         for nuisance in NUISANCES {
             scope.spawn(move || {
@@ -136,7 +143,7 @@ pub fn run(seconds: u64) {
             for count in 1..=PERIODS {
                 let name = (period * count).as_secs().to_string();
                 let slow = report(server, &name, play_well(server, period));
-                worst = [0, 1].map(|kind| worst[kind].max(slow[kind]));
+                worst = [0, 1, 2].map(|kind| worst[kind].max(slow[kind]));
             }
         });
         let outcome = periods.join();
@@ -145,9 +152,12 @@ pub fn run(seconds: u64) {
     });
     sleep(SILENCE);
     report(server, "after", play_well(server, period / 4));
-    for (kind, name) in ["a session", "a room"].into_iter().enumerate() {
+    for (kind, name) in TRIPS.into_iter().enumerate() {
         let ratio = worst[kind] / quiet[kind];
-        let met = verdict(ratio <= MOST_SLOWDOWN);
-        println!("The worst p99 in {name} is {ratio:.1}x the quiet one: {MOST_SLOWDOWN}x {met}");
+        let target = format!(": {MOST_SLOWDOWN}x {}", verdict(ratio <= MOST_SLOWDOWN));
+        println!(
+            "The worst p99 of {name} is {ratio:.1}x the quiet one{}",
+            if kind < 2 { &target } else { "" }
+        );
     }
 }

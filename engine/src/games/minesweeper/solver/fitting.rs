@@ -10,8 +10,6 @@ use crate::worker::{Interrupted, Worker, within_budget};
 const NOISE: f64 = 0.2;
 const BASE_WORK: usize = 80_000;
 const WORK_PER_CELL: usize = 40;
-/// It gives up after this many steps, and one for each cell, that bring it no nearer.
-const BASE_PATIENCE: usize = 40_000;
 
 /// Mines on the cells next to numbers, which may not fit them yet.
 struct Draft<'f> {
@@ -20,8 +18,6 @@ struct Draft<'f> {
     placed: isize,
     /// By clue, its mines beyond those that it needs.
     excess: Vec<i32>,
-    /// The sizes of those, added up.
-    misfit: usize,
     /// Every clue that is not met, and some that have been since.
     suspects: Vec<Cell>,
 }
@@ -48,9 +44,7 @@ impl Draft<'_> {
         self.placed += change as isize;
         for clue in self.field.numbers_around(cell) {
             self.suspects.extend((self.excess[clue] == 0).then_some(clue));
-            self.misfit -= self.excess[clue].unsigned_abs() as usize;
             self.excess[clue] += change;
-            self.misfit += self.excess[clue].unsigned_abs() as usize;
         }
     }
 
@@ -89,28 +83,19 @@ pub fn fit(
     let (mut interior, frontier): (Vec<_>, Vec<_>) =
         field.cells_with(Status::Unknown).partition(|&cell| field.is_interior(cell));
     let slots = field.grid.slots();
-    let excess = Vec::from_iter((0..slots).map(|cell| -field[cell].need()));
     let mut draft = Draft {
         field,
         is_mine: vec![false; slots],
         placed: 0,
-        misfit: field
-            .cells_with(Status::Open)
-            .map(|clue| excess[clue].unsigned_abs() as usize)
-            .sum(),
-        excess,
+        excess: (0..slots).map(|cell| -field[cell].need()).collect(),
         suspects: field.cells_with(Status::Open).collect(),
     };
     let density = field.mines_left as f64 / field.unknown as f64;
     frontier.iter().filter(|_| rng.chance(density)).for_each(|&cell| draft.flip(cell));
     let allowance = &mut Allowance::new(worker, (BASE_WORK + WORK_PER_CELL * slots) as u64);
-    let (mut nearest, mut idle_steps) = (usize::MAX, 0);
-    while idle_steps < BASE_PATIENCE + slots && within_budget(allowance.spend(2))?.is_some() {
+    while within_budget(allowance.spend(2))?.is_some() {
         let rest = field.mines_left - draft.placed;
-        let unplaced = rest - rest.clamp(0, interior.len() as isize);
-        let (wanted, distance) = (unplaced.signum() as i32, draft.misfit + unplaced.unsigned_abs());
-        (nearest, idle_steps) =
-            if distance < nearest { (distance, 0) } else { (nearest, idle_steps + 1) };
+        let wanted = i32::from(rest > interior.len() as isize) - i32::from(rest < 0);
         if let Some(clue) = draft.unmet_clue(rng) {
             draft.repair(clue, wanted, rng);
         } else if wanted == 0 {

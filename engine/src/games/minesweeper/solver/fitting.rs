@@ -27,15 +27,10 @@ impl Draft<'_> {
         if self.is_mine[cell] { -1 } else { 1 }
     }
 
-    /// How much nearer to met the clues would be with this cell flipped, and how many they are. It
-    /// has no branches, since they could not be predicted.
-    fn gain(&self, cell: Cell) -> (i32, i32) {
-        let change = self.change(cell);
-        self.field.grid.around(cell).into_iter().fold((0, 0), |(gain, clues), other| {
-            let (is_clue, excess) =
-                (i32::from(self.field[other].status == Status::Open), self.excess[other]);
-            (gain + is_clue * (excess.abs() - (excess + change).abs()), clues + is_clue)
-        })
+    /// How much nearer to met the clues would be with this cell flipped.
+    fn gain(&self, cell: Cell) -> i32 {
+        let excesses = self.field.numbers_around(cell).map(|clue| self.excess[clue]);
+        excesses.map(|excess| excess.abs() - (excess + self.change(cell)).abs()).sum()
     }
 
     fn flip(&mut self, cell: Cell) {
@@ -66,8 +61,8 @@ impl Draft<'_> {
         let cells = self.field.unknown_around(clue).filter(|&cell| self.change(cell) == change);
         let merit = |&cell: &Cell| {
             // A mine that serves many clues lowers the total, and one that serves few raises it.
-            let (gain, served) = if is_blind { (0, 0) } else { self.gain(cell) };
-            (gain, -wanted * change * served)
+            let served = self.field.numbers_around(cell).count() as i32;
+            if is_blind { (0, 0) } else { (self.gain(cell), -wanted * change * served) }
         };
         let cell = rng.best_by_key(cells, merit).expect("a clue has room for its mines");
         self.flip(cell);

@@ -39,7 +39,8 @@ install_chromium() {
 # Only their programs are used. Each test starts its own, on a free loopback port.
 install_services() {
   local missing=() places=("$PATH" /usr/sbin /usr/lib/postgresql/*/bin) pair
-  for pair in initdb:postgresql nats-server:nats-server nginx:nginx openssl:openssl kill:procps; do
+  for pair in initdb:postgresql nats-server:nats-server nginx:nginx openssl:openssl kill:procps \
+    faketime:faketime; do
     PATH=$(IFS=:; echo "${places[*]}") type -P "${pair%:*}" >/dev/null || missing+=("${pair#*:}")
   done
   [ ${#missing[@]} -eq 0 ] || install_debian_packages "${missing[@]}"

@@ -1,7 +1,11 @@
 //! What rooms may cost the server.
 
+use std::mem::MaybeUninit;
+use std::net::SocketAddr;
+
 use grounded_decision_tests::{Server, eventually};
 use serde_json::{Value, json};
+use socket2::{Domain, Socket, Type};
 
 use super::{Disk, duel};
 
@@ -113,4 +117,26 @@ fn past_the_stores_limit_no_room_is_made_but_games_go_on() {
     let mut black = server.resume(&black);
     assert_eq!(black.refusal(json!({ "type": "create", "spec": duel("go") })), "limit store");
     black.play(&room, 0, "E5");
+}
+
+#[test]
+fn a_replay_counts_as_memory_until_its_download_ends() {
+    let server = Server::start(&[]);
+    let spec = json!({ "game": "minesweeper", "size": "256x256", "agents": ["you"] });
+    let (room, [mut player]) = server.started(spec, json!({}));
+    player.act(&room, "abort");
+    let path = format!("/replays/{}.gdr", room.as_str().unwrap());
+    let half_the_file = server.download(&path).1.len() as f64 / 2.0;
+    let held = || server.metric("grounded_held_bytes");
+    let threshold = held() + half_the_file;
+
+    // With small segments, the system's own buffers take little of the file.
+    let reader = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    reader.set_recv_buffer_size(1024).and(reader.set_tcp_mss(200)).unwrap();
+    reader.connect(&server.address.parse::<SocketAddr>().unwrap().into()).unwrap();
+    reader.send(format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes()).unwrap();
+    reader.peek(&mut [MaybeUninit::uninit()]).unwrap();
+    assert!(held() > threshold);
+    drop(reader);
+    eventually(|| held() < threshold);
 }

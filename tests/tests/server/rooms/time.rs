@@ -1,8 +1,9 @@
 //! The server's own timers. The engine's tests have the arithmetic.
 
+use std::process::Command;
 use std::time::{Duration, Instant};
 
-use grounded_decision_tests::{Server, endless_game, eventually, shuttle};
+use grounded_decision_tests::{Server, binary, endless_game, eventually, shuttle};
 use serde_json::{Value, json};
 
 use super::{Disk, duel, list};
@@ -159,4 +160,35 @@ fn rooms_expire_and_are_then_deleted_if_asked() {
         [room, kept].map(|room| guest.refusal(json!({ "type": "watch", "room": room }))),
         ["session no_room", ""]
     );
+}
+
+#[test]
+fn the_systems_clock_is_followed_forwards_but_stops_no_game_when_it_is_set_back() {
+    const DAY_MS: i64 = 24 * 60 * 60 * 1000;
+    let offset = tempfile::NamedTempFile::new().unwrap();
+    let set_clock = |days: &str| std::fs::write(&offset, days).unwrap();
+    set_clock("+0d");
+    let server = Server::run(
+        Command::new(binary())
+            .args(["serve", "--listen", "127.0.0.1:0"])
+            .env("LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1")
+            .env("FAKETIME_TIMESTAMP_FILE", offset.path())
+            .envs([("FAKETIME_NO_CACHE", "1"), ("FAKETIME_DONT_FAKE_MONOTONIC", "1")]),
+    );
+    let mut member = server.guest("lean");
+    let mut create = |agent| {
+        let spec = json!({ "game": "tictactoe", "agents": [agent, agent] });
+        member.try_ask(json!({ "type": "create", "spec": spec }))["state"]["created_at"].as_i64()
+    };
+    let at_first = create("you").unwrap();
+    set_clock("+2d");
+    eventually(|| {
+        std::thread::sleep(Duration::from_millis(200));
+        create("you") > Some(at_first + DAY_MS)
+    });
+
+    let spec = json!({ "game": "snake", "agents": ["gated:1"] });
+    member.ask(json!({ "type": "create", "spec": spec, "options": { "pace_ms": 20 } }));
+    set_clock("+0d");
+    member.wait_for(|push| push["version"] == 10);
 }

@@ -16,8 +16,9 @@ pub(super) struct Inflow {
     header: [u8; MOST_HEADER_BYTES],
     header_bytes: usize,
     payload_left: u64,
+    is_data: bool,
     awaits_fragment: bool,
-    /// What has come since the last message ended.
+    /// What has come of a message that is not whole. Pings and pongs within it are not kept.
     pub unfinished_bytes: usize,
 }
 
@@ -32,8 +33,11 @@ impl Inflow {
             self.payload_left -= payload;
             let used = if payload > 0 { payload as usize } else { self.note_header(bytes) };
             bytes = &bytes[used..];
-            self.unfinished_bytes =
-                if self.is_between_messages() { 0 } else { self.unfinished_bytes + used };
+            if self.is_between_messages() {
+                self.unfinished_bytes = 0;
+            } else if self.is_data {
+                self.unfinished_bytes += payload as usize;
+            }
         }
     }
 
@@ -46,7 +50,8 @@ impl Inflow {
         let Ok(Some((header, length))) = FrameHeader::parse(&mut cursor) else {
             return bytes.len();
         };
-        if let OpCode::Data(_) = header.opcode {
+        self.is_data = matches!(header.opcode, OpCode::Data(_));
+        if self.is_data {
             self.awaits_fragment = !header.is_final;
         }
         (self.header_bytes, self.payload_left) = (0, length);
@@ -60,23 +65,31 @@ mod tests {
 
     #[test]
     fn only_the_ends_of_messages_are_found_however_the_bytes_are_cut() {
-        let frame = |head: &[u8], length: usize| [head, &[7; 4], &vec![0x81; length]].concat();
+        const DATA: u8 = 0x8b;
+        let frame = |head: &[u8], length: usize| [head, &[7; 4], &vec![DATA; length]].concat();
+        let ping = vec![0x89, 0x81, 7, 7, 7, 7, 0x81];
         let messages = [
             frame(&[0x81, 0x80], 0),
             frame(&[0x82, 0xfe, 1, 0], 256),
-            [frame(&[0x01, 0x83], 3), frame(&[0x89, 0x81], 1), frame(&[0x80, 0x80], 0)].concat(),
+            [frame(&[0x01, 0x83], 3), ping, frame(&[0x80, 0x80], 0)].concat(),
             frame(&[0x8a, 0x80], 0),
             frame(&[0x81, 0xff, 0, 0, 0, 0, 0, 1, 0, 0], 65_536),
         ];
         let ends = Vec::from_iter((1..=5).map(|count| messages[..count].concat().len()));
         for size in (1..=20).chain([4096]) {
-            let (mut inflow, mut read) = (Inflow::default(), 0);
+            let (mut inflow, mut read, mut unfinished) = (Inflow::default(), 0, 0);
             for chunk in messages.concat().chunks(size) {
                 inflow.note(chunk);
-                read += chunk.len();
+                for &byte in chunk {
+                    read += 1;
+                    unfinished = if ends.contains(&read) {
+                        0
+                    } else {
+                        unfinished + usize::from(byte == DATA)
+                    };
+                }
                 assert_eq!(inflow.is_between_messages(), ends.contains(&read), "{size} {read}");
-                let last_end = ends.iter().rfind(|&&end| end <= read).unwrap_or(&0);
-                assert_eq!(inflow.unfinished_bytes, read - last_end, "{size} {read}");
+                assert_eq!(inflow.unfinished_bytes, unfinished, "{size} {read}");
             }
         }
     }
